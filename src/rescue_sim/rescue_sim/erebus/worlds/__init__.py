@@ -1,0 +1,1 @@
+"""Erebus world files, read into geometry, tokens and the referee's zones."""
