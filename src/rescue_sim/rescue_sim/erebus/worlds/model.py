@@ -1,5 +1,6 @@
 """An Erebus world, in Webots' frame: metres, x right, y up, z down the map, yaw 0 facing -z."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -59,6 +60,12 @@ class Sign:
     def normal_xz(self) -> tuple[float, float]:
         """The direction that it faces."""
         return -float(self.rotation[0, 2]), -float(self.rotation[2, 2])
+
+    def faces(self, x: float, z: float, within_m: float) -> bool:
+        """Say whether a point is this near and in front, whatever stands between."""
+        east, south = x - self.position[0], z - self.position[2]
+        normal_x, normal_z = self.normal_xz
+        return math.hypot(east, south) <= within_m and east * normal_x + south * normal_z > 0
 
 
 @dataclass(frozen=True)
