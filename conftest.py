@@ -1,0 +1,18 @@
+import os
+from pathlib import Path
+
+import pytest
+
+os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+# Without this, an int in a float field of a message is silently corrupted.
+os.environ.setdefault("ROS_PYTHON_CHECK_FIELDS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of reference worlds, answers and photos, which is not part of the project."""
+    folder = Path(os.environ.get("RESCUE_SHARED", Path(__file__).parent.parent / "shared"))
+    if not (folder / "erebus").is_dir():
+        pytest.skip(f"no reference data in {folder}; set RESCUE_SHARED")
+    return folder

@@ -1,0 +1,1 @@
+"""The rescue command, the node list, configuration and reports."""

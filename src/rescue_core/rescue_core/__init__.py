@@ -1,0 +1,1 @@
+"""Geometry, rule tables, the robot's description, and the ROS helpers that every node needs."""

@@ -1,0 +1,78 @@
+"""A pinhole camera on the robot."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from rescue_core.erebus_rules import LETTER_SIZE_M, TOKEN_HEIGHT_M
+from rescue_core.geometry import Floats, Mask, dots, lengths
+from rescue_core.robot_design import CAMERA_FOV_RAD, Part, PartKind, RobotDesign
+
+# A part looks along its x with z up; an optical frame looks along z with y down.
+_PART_FROM_OPTICAL = np.array([[0.0, 0.0, 1.0], [-1.0, 0.0, 0.0], [0.0, -1.0, 0.0]])
+_NEAREST_DEPTH_M = 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class Camera:
+    """Pixel (0, 0) is the centre of the top-left pixel, as in OpenCV."""
+
+    name: str  # its topics start with this
+    width_px: int
+    height_px: int
+    focal_px: float
+    position_m: Floats  # in base_link
+    rotation: Floats  # the optical frame's axes in base_link, as columns
+
+    @classmethod
+    def from_part(cls, name: str, part: Part) -> "Camera":
+        focal_px = part.width_px / 2 / math.tan(CAMERA_FOV_RAD / 2)
+        rotation = part.rotation @ _PART_FROM_OPTICAL
+        return cls(name, part.width_px, part.height_px, focal_px, part.position_m, rotation)
+
+    @property
+    def centre_px(self) -> Floats:
+        return np.array([self.width_px - 1, self.height_px - 1]) / 2
+
+    @property
+    def heading_rad(self) -> float:
+        """The way it looks, anticlockwise from the robot's front."""
+        return math.atan2(self.rotation[1, 2], self.rotation[0, 2])
+
+    def project(self, points_m: Floats) -> tuple[Floats, Mask]:
+        """Return the pixel of each 3-D point in base_link, and whether it is in the picture."""
+        optical_m = (points_m - self.position_m) @ self.rotation
+        depth_m = optical_m[..., 2:]
+        offsets_px = self.focal_px * optical_m[..., :2] / np.maximum(depth_m, _NEAREST_DEPTH_M)
+        inside = (abs(offsets_px[..., 0]) <= self.width_px / 2) & (
+            abs(offsets_px[..., 1]) <= self.height_px / 2
+        )
+        return offsets_px + self.centre_px, inside & (depth_m[..., 0] > _NEAREST_DEPTH_M)
+
+    def rays(self, pixels: Floats) -> Floats:
+        """Return the direction of each pixel in base_link, scaled to a depth of 1."""
+        slopes = (pixels - self.centre_px) / self.focal_px
+        return slopes @ self.rotation[:, :2].T + self.rotation[:, 2]
+
+    def range_for(self, size_m: float, size_px: float) -> float:
+        """Return how far ahead something of this size spans so many pixels."""
+        return self.focal_px * size_m / size_px
+
+    def letter_widths_px(self, points_m: Floats, normals: Floats) -> Floats:
+        """Return at least how wide a letter at each wall point would look; 0 if out of view.
+
+        Points and normals are 2-D, in base_link.
+        """
+        _, inside = self.project(
+            np.column_stack((points_m, np.full(len(points_m), TOKEN_HEIGHT_M)))
+        )
+        to_camera_m = self.position_m[:2] - points_m
+        facing_m = np.maximum(dots(to_camera_m, normals), 0.0)
+        return inside * self.focal_px * LETTER_SIZE_M * facing_m / lengths(to_camera_m) ** 2
+
+
+def cameras_of(design: RobotDesign) -> list[Camera]:
+    """Number the cameras in the file's order, since a team's own names may not suit ROS."""
+    parts = design.of_kind(PartKind.CAMERA)
+    return [Camera.from_part(f"camera_{index}", part) for index, part in enumerate(parts)]

@@ -1,0 +1,59 @@
+"""Reads files as people really save them, and writes files without ever leaving half of one."""
+
+import codecs
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from rescue_core.errors import InputError
+
+
+def read_bytes(path: Path, limit_bytes: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit_bytes + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    if len(data) > limit_bytes:
+        raise InputError(f"{path}: larger than the limit of {limit_bytes:,} bytes")
+    return data
+
+
+def read_text(path: Path, limit_bytes: int) -> str:
+    """Return the text with Unix line ends, whichever encoding an editor saved it in."""
+    data = read_bytes(path, limit_bytes)
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")  # what Windows calls ANSI
+    if "\0" in text:
+        raise InputError(f"{path}: not a text file")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_json(path: Path, limit_bytes: int) -> Any:
+    text = read_text(path, limit_bytes)
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}: not valid JSON: {error.msg} at line {error.lineno}") from None
+    except RecursionError:
+        raise InputError(f"{path}: nested too deeply") from None
+    except ValueError:
+        raise InputError(f"{path}: holds a number with too many digits") from None
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace the file in one step, so that an interruption leaves the old one whole."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_text(text, encoding="utf-8", errors="replace")
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None

@@ -1,0 +1,63 @@
+"""The base of every node: described parameters, typed topics and lock-step input."""
+
+import dataclasses
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, ClassVar, TypeVar
+
+from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
+from rclpy.event_handler import PublisherEventCallbacks, SubscriptionEventCallbacks
+from rclpy.node import Node
+from rclpy.publisher import Publisher
+
+from rescue_core.robot_design import RobotDesign, load_design
+from rescue_core.ros.lockstep import Tick, TickGatherer
+from rescue_core.ros.topics import Topic
+
+Settings = TypeVar("Settings")
+
+
+class RescueNode(Node):
+    NAME: ClassVar[str]
+    SETTINGS: ClassVar[type | None] = None  # a dataclass of `setting` fields
+
+    def __init__(self, **node_options: Any) -> None:
+        super().__init__(self.NAME, **node_options)
+
+    def declare_settings(self, settings_type: type[Settings]) -> Settings:
+        """Declare a parameter for each field of a dataclass, and return it filled in."""
+        fields = dataclasses.fields(settings_type)  # type: ignore[arg-type]
+        values = {f.name: self._declare(f.name, f.default, **f.metadata) for f in fields}
+        return settings_type(**values)
+
+    def declare_robot(self) -> RobotDesign:
+        return load_design(self._declare("robot", "", "The robot's customiser file."))
+
+    def advertise(self, topic: Topic) -> Publisher:
+        quiet = PublisherEventCallbacks(use_default_callbacks=False)
+        return self.create_publisher(
+            topic.message_type, topic.name, topic.qos, event_callbacks=quiet
+        )
+
+    def listen(self, topic: Topic, on_message: Callable[[Any], None]) -> None:
+        quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
+        self.create_subscription(
+            topic.message_type, topic.name, on_message, topic.qos, event_callbacks=quiet
+        )
+
+    def each_tick(self, inputs: Sequence[Topic], on_tick: Callable[[Tick], None]) -> None:
+        """Call back with all the inputs of a tick, once they are all there."""
+        gatherer = TickGatherer(inputs, on_tick)
+        for topic in inputs:
+            self.listen(topic, partial(gatherer.add, topic))
+
+    def _declare(
+        self, name: str, default: Any, description: str, bounds: tuple[Any, Any] | None = None
+    ) -> Any:
+        about = ParameterDescriptor(description=description, read_only=True)
+        if bounds and isinstance(default, float):
+            low, high = map(float, bounds)
+            about.floating_point_range = [FloatingPointRange(from_value=low, to_value=high)]
+        elif bounds:
+            about.integer_range = [IntegerRange(from_value=bounds[0], to_value=bounds[1])]
+        return self.declare_parameter(name, default, about).value

@@ -1,0 +1,88 @@
+"""Every topic between the nodes, with its type and how often it speaks."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from geometry_msgs.msg import PointStamped, PoseStamped, TwistStamped
+from nav_msgs.msg import OccupancyGrid, Odometry, Path
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import CameraInfo, Image, Imu, JointState, LaserScan, PointCloud2, Range
+from tf2_msgs.msg import TFMessage
+from visualization_msgs.msg import MarkerArray
+
+from rescue_interfaces.msg import (
+    FloorTiles,
+    GameStatus,
+    MapMatrix,
+    RefereeRequest,
+    SightingArray,
+    TokenArray,
+)
+
+MAP_PERIOD_MS = 256
+MATRIX_PERIOD_MS = 64 * MAP_PERIOD_MS
+_QUEUE_DEPTH = 10
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    message_type: Any
+    period_ms: int = 1  # it speaks in the ticks whose stamp is a multiple of this
+    latched: bool = False
+
+    def is_due(self, stamp_ms: int) -> bool:
+        return stamp_ms % self.period_ms == 0
+
+    @property
+    def qos(self) -> QoSProfile:
+        """Always reliable: in lock-step, one lost message would stall every node."""
+        if self.latched:
+            return QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+        return QoSProfile(depth=_QUEUE_DEPTH)
+
+
+# From the drivers
+CLOCK = Topic("/clock", Clock)
+TF_STATIC = Topic("/tf_static", TFMessage, latched=True)
+SCAN = Topic("scan", LaserScan)
+SCAN_LOW = Topic("scan_low", LaserScan)
+IMU = Topic("imu/data", Imu)
+GPS = Topic("gps", PointStamped)
+JOINT_STATES = Topic("joint_states", JointState)
+FLOOR_COLOUR = Topic("colour_sensor/image_raw", Image)
+STATUS = Topic("referee/status", GameStatus)
+
+
+def image(camera: str) -> Topic:
+    return Topic(f"{camera}/image_raw", Image)
+
+
+def camera_info(camera: str) -> Topic:
+    return Topic(f"{camera}/camera_info", CameraInfo, latched=True)
+
+
+def distance(index: int) -> Topic:
+    return Topic(f"distance_{index}/range", Range)
+
+
+# From perception
+SIGHTINGS = Topic("sightings", SightingArray)
+FLOOR_SIGHTINGS = Topic("floor_sightings", FloorTiles)
+
+# From mapping
+TF = Topic("/tf", TFMessage)
+ODOM = Topic("odom", Odometry)
+POSE = Topic("pose", PoseStamped)
+MAP = Topic("map", OccupancyGrid, MAP_PERIOD_MS, latched=True)
+WALLS = Topic("walls", PointCloud2, MAP_PERIOD_MS, latched=True)
+FLOOR = Topic("floor", FloorTiles, MAP_PERIOD_MS, latched=True)
+TOKENS = Topic("tokens", TokenArray, MAP_PERIOD_MS, latched=True)
+TOKEN_MARKERS = Topic("token_markers", MarkerArray)
+MATRIX = Topic("matrix", MapMatrix, MATRIX_PERIOD_MS, latched=True)  # and on a request to finish
+
+# From the planner
+CMD_VEL = Topic("cmd_vel", TwistStamped)
+REQUEST = Topic("referee/request", RefereeRequest)
+PLAN = Topic("plan", Path)

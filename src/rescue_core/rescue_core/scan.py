@@ -1,0 +1,94 @@
+"""A full turn of a lidar, and the surfaces that it shows."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from rescue_core.geometry import Floats, Ints, Mask, dots, lengths
+
+NORMAL_SPAN_M = 0.008  # of wall to each side of a hit; long enough to average noise away
+MAX_NORMAL_SPAN_RAYS = 14
+MAX_BEND_M = 0.0022  # how far a hit may lie off its neighbours' line and still count as flat
+MAX_GRAZE_RAD = math.radians(78)  # from the normal; beyond it a wall looks like a jump in range
+
+
+@dataclass(frozen=True)
+class Surface:
+    """A scan's hits in `base_link`, one for each ray."""
+
+    points_m: Floats  # smoothed where flat
+    normals: Floats  # toward the lidar; the reversed ray where not flat
+    flat: Mask  # false at corners, at jumps in range and without a hit
+
+
+@dataclass(frozen=True)
+class Scan:
+    """Level ranges all round the robot, with bearings in `base_link`."""
+
+    ranges_m: Floats  # inf where nothing is in range, NaN where the reading is invalid
+    first_bearing_rad: float
+    step_rad: float
+    origin_m: Floats  # the lidar's x and y on the robot
+    max_range_m: float = 1.0
+
+    @cached_property
+    def directions(self) -> Floats:
+        bearings_rad = self.first_bearing_rad + self.step_rad * np.arange(len(self.ranges_m))
+        return np.column_stack((np.cos(bearings_rad), np.sin(bearings_rad)))
+
+    @cached_property
+    def hits(self) -> Mask:
+        return np.isfinite(self.ranges_m)
+
+    @cached_property
+    def reach_m(self) -> Floats:
+        """How far each ray is known to be clear."""
+        return np.fmax(np.minimum(self.ranges_m, self.max_range_m), 0.0)
+
+    @cached_property
+    def points_m(self) -> Floats:
+        """Where each ray's clear stretch ends."""
+        return self.origin_m + self.directions * self.reach_m[:, None]
+
+    def rays_toward(self, points_m: Floats) -> Ints:
+        """Return the index of the ray that passes nearest to each point."""
+        offsets_m = points_m - self.origin_m
+        turn_rad = np.arctan2(offsets_m[..., 1], offsets_m[..., 0]) - self.first_bearing_rad
+        return np.rint(turn_rad / self.step_rad).astype(np.intp) % len(self.ranges_m)
+
+    def is_clear(self, points_m: Floats, margin_m: float = 0.0) -> Mask:
+        """Return which points lie at least `margin_m` before whatever their ray hits."""
+        reach_m = self.reach_m[self.rays_toward(points_m)]
+        return lengths(points_m - self.origin_m) + margin_m <= reach_m
+
+    @cached_property
+    def surface(self) -> Surface:
+        """Fit a short line at each hit, through the means of the hits to its left and right."""
+        pad = MAX_NORMAL_SPAN_RAYS
+        ray_gap_m = np.maximum(self.reach_m * abs(self.step_rad), NORMAL_SPAN_M / pad)
+        span = np.maximum((NORMAL_SPAN_M / ray_gap_m).astype(np.intp), 2)
+        points = self.points_m[:, 0] + 1j * self.points_m[:, 1]  # one array is quicker than two
+        sums = np.cumsum(np.concatenate((points[-pad - 1 :], points, points[:pad])))
+        here = np.arange(len(points)) + pad + 1
+        before = (sums[here - 1] - sums[here - 1 - span]) / span
+        after = (sums[here + span] - sums[here]) / span
+        third = span // 3
+        middle = (sums[here + third] - sums[here - 1 - third]) / (2 * third + 1)
+
+        along = after - before
+        across = along * (math.copysign(1.0, self.step_rad) * 1j) / np.maximum(abs(along), 1e-9)
+        normals, smoothed_m = _as_vectors(across), _as_vectors(middle)
+        bend_m = abs(dots(_as_vectors(middle - (before + after) / 2), normals))
+        facing = -dots(normals, self.directions) > math.cos(MAX_GRAZE_RAD)
+        flat = self.hits & facing & (bend_m < MAX_BEND_M)
+        return Surface(
+            np.where(flat[:, None], smoothed_m, self.points_m),
+            np.where(flat[:, None], normals, -self.directions),
+            flat,
+        )
+
+
+def _as_vectors(numbers: np.ndarray) -> Floats:
+    return numbers.view(np.float64).reshape(-1, 2)

@@ -1,0 +1,1 @@
+"""The bridge between ROS and Erebus."""

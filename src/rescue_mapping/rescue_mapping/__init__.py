@@ -1,0 +1,1 @@
+"""Pose, occupancy grid, token map, floor map and the Erebus matrix."""

@@ -1,0 +1,1 @@
+"""Finds letters, targets, fakes and floor colours."""

@@ -1,0 +1,1 @@
+"""Search, strategies, path following and the mission."""

@@ -1,0 +1,1 @@
+"""A headless simulator of Erebus: worlds, physics, sensors and the referee."""
