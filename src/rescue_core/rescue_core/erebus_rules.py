@@ -31,7 +31,7 @@ MAX_SWAMP_FACTOR = 10
 
 
 def snap_to_tile_centre(position_m: Floats) -> Floats:
-    """Return the tile centre near a position. In any world, centres are multiples of half a tile."""
+    """Return the nearest tile centre. In any world, centres are multiples of half a tile."""
     return np.rint(position_m / (TILE_M / 2)) * (TILE_M / 2)
 
 
