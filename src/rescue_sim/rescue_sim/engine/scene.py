@@ -1,0 +1,91 @@
+"""Everything that can be seen, and the two ways to look at it: rays and cameras."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .pose import Array, Pose
+from .raster import Lens, rasterise
+from .rays import NOTHING, cast
+from .shading import NO_TEXTURE, Bytes, Light, Paint, shade, texel_index, texture_point
+from .tree import build_tree
+from .vectors import Vector
+
+TEXTURE_PX = 256
+_FORWARD = np.array([[1.0, 0.0, 0.0]])
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    """A surface gives off texture x (glow + diffuse x light + gloss x lamplight), as linear RGB."""
+
+    glow: Vector = (0.0, 0.0, 0.0)
+    diffuse: Vector = (0.0, 0.0, 0.0)
+    gloss: float = 0.0
+    texture: Bytes | None = None  # TEXTURE_PX square, sRGB and alpha
+    infrared: float = 1.0  # what a range sensor gets back; the texture's red scales it
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """Triangles of one material, anticlockwise seen from their visible side."""
+
+    corners: Array  # N x 3 x (x, y, z)
+    material: Material
+    uv: Array | None = None  # N x 3 x (across, down) the texture, from 0 to 1
+
+
+class Scene:
+    """Patches that never move, under one light."""
+
+    def __init__(self, patches: Sequence[Patch], light: Light) -> None:
+        self._light = light
+        self._materials = list(dict.fromkeys(patch.material for patch in patches))
+        self._numbers = {material: number for number, material in enumerate(self._materials)}
+        self._tree, order = build_tree(np.concatenate([patch.corners for patch in patches]))
+
+        counts = [len(patch.corners) for patch in patches]
+        material_of = np.repeat([self._numbers[patch.material] for patch in patches], counts)
+        uv = [np.zeros((len(p.corners), 3, 2)) if p.uv is None else p.uv for p in patches]
+        a, b, c = self._tree.corners.transpose(1, 0, 2)
+        normals = np.cross(b - a, c - a)
+        normals /= np.linalg.norm(normals, axis=1, keepdims=True).clip(min=1e-30)
+        textures = [m.texture for m in self._materials if m.texture is not None]
+        textured = np.array([material.texture is not None for material in self._materials])
+        self._paint = Paint(
+            material=material_of[order],
+            normals=np.ascontiguousarray(normals),
+            uv=np.concatenate(uv)[order],
+            finish=np.array([[*m.glow, *m.diffuse, m.gloss] for m in self._materials], float),
+            texture=np.where(textured, np.cumsum(textured) - 1, NO_TEXTURE),
+            texels=np.array(textures, np.uint8).reshape(-1, TEXTURE_PX, TEXTURE_PX, 4),
+        )
+
+    def repaint(self, material: Material, texture: Bytes) -> None:
+        """Give a textured material another picture."""
+        self._paint.texels[self._paint.texture[self._numbers[material]]] = texture
+
+    def ranges(self, pose: Pose, directions: Array, near_m: float, far_m: float) -> Array:
+        """Return the range along each unit direction of the sensor's frame, or infinity."""
+        return cast(self._tree, *pose, directions, near_m, far_m)[0]
+
+    def probe(self, pose: Pose, far_m: float) -> tuple[float, float]:
+        """Return the range straight ahead, or infinity, and the infrared level of what is there."""
+        (range_m,), (triangle,) = cast(self._tree, *pose, _FORWARD, 0.0, far_m)
+        if triangle == NOTHING:
+            return np.inf, 0.0
+        number = self._paint.material[triangle]
+        infrared, texture = self._materials[number].infrared, self._paint.texture[number]
+        if texture != NO_TEXTURE:
+            eye, ray = tuple(pose.position_m), tuple(pose.rotation[:, 0])
+            u, v = texture_point(self._tree.corners, self._paint.uv, triangle, eye, ray)
+            row, column = texel_index(v, TEXTURE_PX), texel_index(u, TEXTURE_PX)
+            infrared *= self._paint.texels[texture, row, column, 0] / 255
+        return float(range_m), float(infrared)
+
+    def photograph(self, pose: Pose, lens: Lens, lamp_m2: float = 0.0) -> tuple[Bytes, Array]:
+        """Return a BGRA image, and 1 / depth for each pixel (0 for the sky)."""
+        seen, nearness = rasterise(self._tree, lens, *pose)
+        image = shade(self._tree, self._paint, self._light, lens, *pose, seen, nearness, lamp_m2)
+        return image, nearness

@@ -1,0 +1,1 @@
+"""The Simulation league: Erebus's worlds, robot, referee and `controller` API."""

@@ -1,0 +1,110 @@
+"""The robot's body: its masses and joints for MuJoCo, and what its own sensors can see of it."""
+
+import math
+
+import numpy as np
+
+from rescue_core import robot_design as chassis
+from rescue_core.robot_design import Part, PartKind, RobotDesign
+
+from ..engine.pose import Array
+from ..engine.scene import Patch
+from .lighting import matte
+from .worlds.solids import Box, Round
+
+REACH_M = 0.06  # no part reaches further from the centre, with a step's travel to spare
+_TIMESTEP_S = 0.004
+# Webots' motors are so strong that they reach any speed within a step. A heavy rotor, with a gain
+# that closes the whole error in one step, does the same and keeps the solver steady.
+_ROTOR_KG_M2 = 0.1
+
+_GREY, _AMBER = (0.5, 0.5, 0.5), (1.0, 0.7, 0.0)
+_DECK_HEIGHT_M = 0.037
+
+
+def robot_mjcf(design: RobotDesign) -> str:
+    """Describe the robot to MuJoCo, with one speed-controlled motor a wheel."""
+    wheels = design.of_kind(PartKind.WHEEL)
+    bumps = [
+        f'<geom type="sphere" size="{part.bump_radius_m}" pos="{_words(part.position_m)}"/>'
+        for part in design.parts
+        if part.bump_radius_m
+    ]
+    gain = _ROTOR_KG_M2 / _TIMESTEP_S
+    motors = [f'<velocity joint="wheel{n}" kv="{gain}"/>' for n in range(len(wheels))]
+    return f"""
+    <mujoco>
+      <size memory="2M"/>
+      <option timestep="{_TIMESTEP_S}" cone="elliptic"/>
+      <default>
+        <geom friction="1 0 0" solref="{2 * _TIMESTEP_S} 1"/>
+        <default class="robot">
+          <geom contype="0"/>
+          <default class="caster"><geom type="sphere" size="0.001" condim="1" priority="1"/></default>
+        </default>
+      </default>
+      <worldbody>
+        <body childclass="robot">
+          <freejoint/>
+          <!-- 0.15 kg of body, 15 mm up, and two casters of 0.1 kg on the floor -->
+          <inertial mass="0.35" pos="0 0 0.007" diaginertia="1.03e-4 3.35e-4 3.29e-4"/>
+          <geom type="cylinder" size="{chassis.BODY_RADIUS_M}"
+                fromto="0 0 {chassis.BODY_BOTTOM_M} 0 0 {chassis.BODY_TOP_M}"/>
+          <geom class="caster" pos="0.034 0 0.001"/>
+          <geom class="caster" pos="-0.034 0 0.001"/>
+          {"".join(bumps)}
+          {"".join(_wheel_mjcf(number, wheel) for number, wheel in enumerate(wheels))}
+        </body>
+      </worldbody>
+      <actuator>{"".join(motors)}</actuator>
+    </mujoco>"""
+
+
+def _wheel_mjcf(number: int, wheel: Part) -> str:
+    return f"""
+    <body pos="{_words(wheel.position_m)}" zaxis="{_words(wheel.axle)}">
+      <joint name="wheel{number}" axis="0 0 1" armature="{_ROTOR_KG_M2}"/>
+      <geom type="cylinder" size="{chassis.WHEEL_RADIUS_M} {chassis.WHEEL_WIDTH_M / 2}" mass="0.8"/>
+    </body>"""
+
+
+def _words(vector: Array) -> str:
+    return " ".join(map(str, vector.tolist()))
+
+
+def body_patches(design: RobotDesign) -> list[Patch]:
+    """Return the robot's visible parts in `base_link`, a little simpler than Erebus draws them."""
+    core = Box(surface="obstacle", colour=_GREY, centre=(0, 0, 0.019), size_m=(0.054, 0.044, 0.036))
+    sides = np.array([face for face in core.triangles() if np.ptp(face[:, 2])])
+    deck = _cylinder(0.035, 1e-5, np.array([0, 0, _DECK_HEIGHT_M]))
+    grey = [sides, sides[:, ::-1], deck, _ring(0.0316, 0.0356, 0.0358, 0.0428)]
+    patches = [Patch(corners, matte(_GREY)) for corners in grey]
+    for wheel in design.of_kind(PartKind.WHEEL):
+        turn = wheel.rotation[:, [2, 0, 1]]  # stands a cylinder on the axle
+        tyre = _cylinder(chassis.WHEEL_RADIUS_M, 0.003, wheel.position_m, turn)
+        hub = _cylinder(0.005, 0.013, wheel.position_m, turn)
+        patches += [Patch(tyre, matte(_AMBER)), Patch(hub, matte(_GREY))]
+    return patches
+
+
+def _cylinder(
+    radius_m: float, length_m: float, centre_m: Array, turn: Array | None = None
+) -> Array:
+    size_m = (2 * radius_m, 2 * radius_m, length_m)
+    shape = Round(
+        surface="obstacle", colour=_GREY, shape="cylinder", centre=(0, 0, 0), size_m=size_m
+    )
+    return (shape.triangles() if turn is None else shape.triangles() @ turn.T) + centre_m
+
+
+def _ring(inner_m: float, outer_m: float, bottom_m: float, top_m: float) -> Array:
+    angles = np.linspace(0.0, math.tau, 33)
+    section = [(outer_m, bottom_m), (outer_m, top_m), (inner_m, top_m), (inner_m, bottom_m)]
+    hoops = np.array(
+        [
+            np.column_stack([r * np.cos(angles), r * np.sin(angles), np.full_like(angles, z)])
+            for r, z in [*section, section[0]]
+        ]
+    )
+    a, b, c, d = hoops[:-1, :-1], hoops[:-1, 1:], hoops[1:, 1:], hoops[1:, :-1]
+    return np.stack([a, b, c, a, c, d], axis=2).reshape(-1, 3, 3)

@@ -1,0 +1,131 @@
+"""What cameras, lidar, colour sensor and distance sensors read with the robot at any pose."""
+
+import math
+
+import numpy as np
+
+from rescue_core.robot_design import CAMERA_FOV_RAD, Part, PartKind, RobotDesign
+
+from ..engine.pose import Array, Pose
+from ..engine.raster import Lens
+from ..engine.scene import Scene
+from ..engine.shading import Bytes
+from .body import body_patches
+from .conditions import EREBUS, Conditions
+from .lighting import erebus_light
+from .scenery import solid_patch
+from .signs import sign_patches, sign_texture
+from .worlds.model import Sign, World
+
+LIDAR_RAYS = 512
+LIDAR_LAYERS = 4
+LIDAR_FOV_RAD = 6.2832
+LIDAR_VERTICAL_FOV_RAD = 0.2
+LIDAR_MIN_M = 0.01
+LIDAR_MAX_M = 1.0
+DISTANCE_MAX = 0.8
+
+_CAMERA_NEAR_M = 0.0045
+_COLOUR_LENS = Lens(1, 1, math.pi / 4, 0.01)
+_COLOUR_LAMP_M2 = 0.01 / 12.56
+_BLACK_REFLECTANCE = 0.2
+_ORIGIN = Pose.on_floor(0.0, 0.0, 0.0)
+
+
+def lens_of(part: Part) -> Lens:
+    """Return the optics of a camera or colour sensor."""
+    if part.kind is PartKind.COLOUR_SENSOR:
+        return _COLOUR_LENS
+    return Lens(part.width_px, part.height_px, CAMERA_FOV_RAD, _CAMERA_NEAR_M)
+
+
+def lidar_directions(offset_rays: float = 0.0) -> Array:
+    """Return the lidar's rays in its part's frame: top layer first, clockwise from the front."""
+    azimuths = -(np.arange(LIDAR_RAYS) + offset_rays) * math.tau / LIDAR_RAYS
+    elevations = np.linspace(0.5, -0.5, LIDAR_LAYERS) * LIDAR_VERTICAL_FOV_RAD
+    azimuth, elevation = (grid.ravel() for grid in np.meshgrid(azimuths, elevations))
+    level = np.cos(elevation)
+    return np.column_stack([level * np.cos(azimuth), level * np.sin(azimuth), np.sin(elevation)])
+
+
+class SensorRig:
+    """A robot's optical sensors in a world. Poses are those of `base_link` in `map`."""
+
+    def __init__(
+        self, world: World, design: RobotDesign, conditions: Conditions = EREBUS, seed: int = 0
+    ) -> None:
+        self.conditions = conditions
+        self.random = np.random.default_rng(seed)
+        self._protos = world.protos
+        self._design = design
+        self._directions = lidar_directions(conditions.lidar_offset_rays)
+        self._signs = {
+            sign: sign_patches(sign, world.protos, conditions)
+            for sign in (*world.tokens, *world.fakes)
+        }
+        patches = [solid_patch(solid) for solid in world.solids]
+        patches += [patch for sign in self._signs.values() for patch in sign]
+        light = erebus_light(conditions)
+        self._scene = Scene(patches, light)
+
+        # What a sensor sees of its own robot never changes, so it is worked out once.
+        body = Scene(body_patches(design), light)
+        mounts = {part: _mounted(part, _ORIGIN) for part in design.parts}
+        self._own_images = {
+            part: body.photograph(mount, lens_of(part))
+            for part, mount in mounts.items()
+            if part.width_px
+        }
+        self._own_probes = {
+            part: body.probe(mounts[part], DISTANCE_MAX)
+            for part in design.of_kind(PartKind.DISTANCE_SENSOR)
+        }
+        self._own_ranges_m = {
+            part: body.ranges(mounts[part], self._directions, LIDAR_MIN_M, LIDAR_MAX_M)
+            for part in design.of_kind(PartKind.LIDAR)
+        }
+
+    def show_found(self, token: Sign) -> None:
+        """Give a token the paler look that it has once identified."""
+        texture = sign_texture(token, self._protos, found=True)
+        self._scene.repaint(self._signs[token][0].material, texture)
+
+    def image(self, part: Part, pose: Pose) -> Bytes:
+        """Return a camera's or colour sensor's picture: rows x columns x BGRA."""
+        lamp_m2 = _COLOUR_LAMP_M2 if part.kind is PartKind.COLOUR_SENSOR else 0.0
+        image, nearness = self._scene.photograph(_mounted(part, pose), lens_of(part), lamp_m2)
+        own_image, own_nearness = self._own_images[part]
+        hidden = own_nearness > nearness
+        if hidden.any():
+            image[hidden] = own_image[hidden]
+        return image
+
+    def ranges(self, part: Part, pose: Pose) -> Array:
+        """Return the lidar's layers x rays, in metres; infinity where out of range."""
+        ranges_m = self._scene.ranges(_mounted(part, pose), self._directions, 0.0, LIDAR_MAX_M)
+        ranges_m = np.minimum(ranges_m, self._own_ranges_m[part])
+        if self.conditions.lidar_noise_m:
+            ranges_m += self.random.normal(0.0, self.conditions.lidar_noise_m, ranges_m.size)
+        ranges_m[(ranges_m < LIDAR_MIN_M) | (ranges_m > LIDAR_MAX_M)] = np.inf
+        return ranges_m.reshape(LIDAR_LAYERS, LIDAR_RAYS)
+
+    def distance(self, part: Part, pose: Pose) -> float:
+        """Return a distance sensor's value. The less red a surface is, the further off it seems."""
+        outside = self._scene.probe(_mounted(part, pose), DISTANCE_MAX)
+        range_m, red = min(outside, self._own_probes[part])
+        return min(range_m / (_BLACK_REFLECTANCE + (1 - _BLACK_REFLECTANCE) * red), DISTANCE_MAX)
+
+    def read_all(self, pose: Pose) -> dict[str, Bytes | Array | float]:
+        """Return every optical sensor's reading, by device name."""
+        readers = {
+            PartKind.CAMERA: self.image,
+            PartKind.COLOUR_SENSOR: self.image,
+            PartKind.LIDAR: self.ranges,
+            PartKind.DISTANCE_SENSOR: self.distance,
+        }
+        parts = [part for part in self._design.parts if part.kind in readers]
+        return {part.name: readers[part.kind](part, pose) for part in parts}
+
+
+def _mounted(part: Part, pose: Pose) -> Pose:
+    return pose.carry(part.position_m, part.rotation)
