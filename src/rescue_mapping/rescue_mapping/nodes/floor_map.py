@@ -1,0 +1,30 @@
+"""Publishes the kind of each floor tile that the robot is sure of."""
+
+from typing import Any
+
+from rescue_core.erebus_rules import TileLattice
+from rescue_core.ros import topics
+from rescue_core.ros.lockstep import Tick
+from rescue_core.ros.messages import floor_from, floor_message, pose_from
+from rescue_core.ros.node import RescueNode
+from rescue_mapping.floor_map import FloorMap
+
+
+class FloorMapNode(RescueNode):
+    NAME = "floor_map"
+
+    def __init__(self, **node_options: Any) -> None:
+        super().__init__(**node_options)
+        self._map: FloorMap | None = None
+        self._floor = self.advertise(topics.FLOOR)
+        self.each_tick([topics.POSE, topics.FLOOR_SIGHTINGS], self._on_tick)
+
+    def _on_tick(self, tick: Tick) -> None:
+        position_m = pose_from(tick[topics.POSE]).position_m
+        if self._map is None:
+            self._map = FloorMap(TileLattice(position_m))
+        if tick[topics.FLOOR_SIGHTINGS].kind:
+            self._map.add(floor_from(tick[topics.FLOOR_SIGHTINGS]))
+        self._map.drive_over(position_m)
+        if topics.FLOOR.is_due(tick.stamp_ms):
+            self._floor.publish(floor_message(self._map.tiles(), tick.stamp))

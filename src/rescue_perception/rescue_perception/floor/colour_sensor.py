@@ -1,0 +1,59 @@
+"""Names the tile under the colour sensor."""
+
+import numpy as np
+
+from rescue_core.erebus_rules import TILE_M, TileLattice
+from rescue_core.floor import Floor
+from rescue_core.geometry import Floats, Pose
+from rescue_core.robot_design import Part
+from rescue_perception.floor.colours import GREY, NOT_FLOOR, Bytes, name_colours
+from rescue_perception.floor.sighting import HOLE_RIM_M, Sighting
+
+EDGE_MARGIN_M = 0.002  # nearer to a tile's edge, the pose cannot say whose colour it is
+DIMMEST_WHITE = 180
+
+# Shares of the plain floor's brightness. The sensor has a lamp, so shadows matter little.
+MAX_RIM_LEVEL = 0.33
+MAX_PIT_LEVEL = 0.6
+MIN_PLAIN_LEVEL = 0.85
+
+# Metal can flash as white as plain floor, so white says least. A rim outweighs all else.
+WEIGHTS = {Floor.PLAIN: 2.0, Floor.HOLE: 40.0}
+USUAL_WEIGHT = 4.0
+
+
+class ColourSensorReader:
+    """Speaks once for each new tile or colour, so that standing still piles up no evidence."""
+
+    def __init__(self, sensor: Part, lattice: TileLattice) -> None:
+        look = sensor.rotation[:, 0]
+        self._spot_m: Floats = (sensor.position_m - look * sensor.position_m[2] / look[2])[:2]
+        self._lattice = lattice
+        self._white = DIMMEST_WHITE
+        self._last: Sighting | None = None
+
+    def read(self, bgr: Bytes, pose: Pose) -> list[Sighting]:
+        spot_m = pose.to_map(self._spot_m)
+        tile = self._lattice.tiles_at(spot_m)
+        inset_m = TILE_M / 2 - max(abs(spot_m - self._lattice.centres_m(tile)).tolist())
+        kind = self.name(bgr, inset_m) if inset_m >= EDGE_MARGIN_M else None
+        if kind is None:
+            return []
+        column, row = tile.tolist()
+        sighting = Sighting(column, row, kind, WEIGHTS.get(kind, USUAL_WEIGHT))
+        is_news, self._last = sighting != self._last, sighting
+        return [sighting] if is_news else []
+
+    def name(self, bgr: Bytes, inset_m: float) -> Floor | None:
+        """Name one colour, read so far inside a tile; None if it could be several things."""
+        (name,), (brightness,) = name_colours(np.reshape(bgr, (1, 3)))
+        if name != GREY:
+            return None if name == NOT_FLOOR else Floor(name)
+        self._white = max(self._white, int(brightness))
+        level = brightness / self._white
+        if level >= MIN_PLAIN_LEVEL:
+            return Floor.PLAIN
+        if level <= MAX_RIM_LEVEL:
+            return Floor.HOLE
+        may_be_pit = level <= MAX_PIT_LEVEL and inset_m > HOLE_RIM_M - 2 * EDGE_MARGIN_M
+        return None if may_be_pit else Floor.CHECKPOINT

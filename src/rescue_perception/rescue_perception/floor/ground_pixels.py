@@ -1,0 +1,50 @@
+"""The camera pixels that look at the floor, and where each one lands."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from rescue_core.camera import Camera
+from rescue_core.geometry import Floats, Ints, lengths
+from rescue_perception.floor.colours import Bytes
+
+MAX_RANGE_M = 0.33  # from the camera; farther off, a tile is less than a pixel deep
+SPACING_M = 0.009  # nearby, many pixels share one patch of floor, and one of them is enough
+POSE_ERROR_M = 0.004
+AIM_ERROR_RAD = 0.004
+
+
+class GroundPixels:
+    """A fixed sample of all the cameras' pixels, so that a look costs the same at any size."""
+
+    def __init__(self, cameras: Sequence[Camera]) -> None:
+        self._pixels = [_sample(camera) for camera in cameras]
+        pairs = list(zip(cameras, self._pixels, strict=True))
+        self._rays = np.concatenate([camera.rays(pixels.astype(float)) for camera, pixels in pairs])
+        self._eyes_m = np.concatenate([np.tile(c.position_m, (len(p), 1)) for c, p in pairs])
+        self.eyes_m = self._eyes_m[:, :2]
+        self.ranges_m = lengths(self.land(np.array([0.0, 0.0, 1.0])) - self.eyes_m)
+        # A slight error in aim moves a far point a long way.
+        self.errors_m = POSE_ERROR_M + AIM_ERROR_RAD * self.ranges_m**2 / self._eyes_m[:, 2]
+
+    def colours(self, images: Sequence[Bytes]) -> Bytes:
+        """Pick the sample out of one BGR picture from each camera."""
+        pairs = zip(images, self._pixels, strict=True)
+        return np.concatenate([image[pixels[:, 1], pixels[:, 0]] for image, pixels in pairs])
+
+    def land(self, up: Floats) -> Floats:
+        """Return where the pixels meet the floor, in base_link, given the vertical there."""
+        depths_m = (self._eyes_m @ up) / np.maximum(-(self._rays @ up), 1e-6)
+        return self.eyes_m + self._rays[:, :2] * depths_m[:, None]
+
+
+def _sample(camera: Camera) -> Ints:
+    """Return the (x, y) of one pixel for each patch of floor in range."""
+    pixels = np.indices((camera.width_px, camera.height_px)).reshape(2, -1).T
+    rays = camera.rays(pixels.astype(float))
+    height_m = camera.position_m[2]
+    in_range = np.arctan2(-rays[:, 2], lengths(rays)) > math.atan2(height_m, MAX_RANGE_M)
+    pixels, rays = pixels[in_range], rays[in_range]
+    patches = np.rint(rays[:, :2] * (height_m / -rays[:, 2:]) / SPACING_M)
+    return pixels[np.unique(patches, axis=0, return_index=True)[1]]

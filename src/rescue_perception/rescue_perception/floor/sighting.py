@@ -1,0 +1,23 @@
+"""What one look says about one tile."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rescue_core.erebus_rules import TileLattice
+from rescue_core.floor import Floor, FloorTiles
+
+HOLE_RIM_M = 0.016  # a hole's dark border, level with the floor
+
+
+class Sighting(NamedTuple):
+    column: int
+    row: int
+    kind: Floor
+    weight: float  # 1 is just enough to act on
+
+
+def as_tiles(sightings: list[Sighting], lattice: TileLattice) -> FloorTiles:
+    table = np.array(sightings, np.float64).reshape(-1, len(Sighting._fields))
+    centres_m = lattice.centres_m(table[:, :2].astype(np.intp))
+    return FloorTiles(centres_m, table[:, 2].astype(np.uint8), table[:, 3])

@@ -1,0 +1,43 @@
+"""Publishes what the colour sensor and the cameras show of the floor."""
+
+from typing import Any
+
+from rescue_core.camera import cameras_of
+from rescue_core.erebus_rules import TileLattice
+from rescue_core.robot_design import PartKind
+from rescue_core.ros import topics
+from rescue_core.ros.images import image_from
+from rescue_core.ros.lockstep import Tick
+from rescue_core.ros.messages import floor_message, pose_from, scan_from, up_of
+from rescue_core.ros.node import RescueNode
+from rescue_perception.floor.detector import FloorDetector, floor_sensor_of
+
+
+class FloorDetectorNode(RescueNode):
+    NAME = "floor_detector"
+
+    def __init__(self, **node_options: Any) -> None:
+        super().__init__(**node_options)
+        self._design = self.declare_robot()
+        self._lidar_m = self._design.of_kind(PartKind.LIDAR)[0].position_m
+        self._images = [topics.image(camera.name) for camera in cameras_of(self._design)]
+        self._detector: FloorDetector | None = None
+        self._sightings = self.advertise(topics.FLOOR_SIGHTINGS)
+        colour = [topics.FLOOR_COLOUR] if floor_sensor_of(self._design) else []
+        self.each_tick([topics.POSE, topics.SCAN, *colour, *self._images], self._on_tick)
+
+    def _on_tick(self, tick: Tick) -> None:
+        pose = pose_from(tick[topics.POSE])
+        if self._detector is None:
+            self._detector = FloorDetector(self._design, TileLattice(pose.position_m))
+        tiles = self._detector.detect(
+            tick.time_s,
+            pose,
+            up_of(tick[topics.POSE].pose.orientation),
+            image_from(tick[topics.FLOOR_COLOUR]) if topics.FLOOR_COLOUR in tick else None,
+            lambda: (
+                [image_from(tick[topic]) for topic in self._images],
+                scan_from(tick[topics.SCAN], self._lidar_m),
+            ),
+        )
+        self._sightings.publish(floor_message(tiles, tick.stamp))
