@@ -1,0 +1,87 @@
+"""Finds letters and targets in a frame, or reads one from a patch. No ROS here."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from rescue_core.errors import InputError
+from rescue_perception.detection import Box, Detection, Image, LetterReader, Mask
+from rescue_perception.leagues import LEAGUES, League
+from rescue_perception.letters.heat_map import HeatMapReader
+from rescue_perception.letters.onnx_file import OnnxFile
+from rescue_perception.targets.reader import TargetReader
+
+READERS = ("fomo", "zones", "yolo")
+
+_SMALLEST_FRAME_PX = 8
+_WIDEST_FRAME = 8  # long side over short side, at the league's largest frame
+
+
+class Detector:
+    def __init__(self, league: str, reader: str = "fomo", model: Path | None = None) -> None:
+        if league not in LEAGUES:
+            raise InputError(f"league {league!r} is not one of {', '.join(LEAGUES)}")
+        self._league = settings = LEAGUES[league]
+        self._letters = _letter_reader(reader, model, settings)
+        self._targets = TargetReader(
+            settings.colours, settings.target_types, settings.smallest_target_px
+        )
+
+    @property
+    def letters(self) -> str:
+        return self._letters.letters
+
+    def detect(self, bgr: Image) -> list[Detection]:
+        """Return a frame's letters and targets, surest first, with invalid sums included."""
+        bgr = _as_bgr(bgr)
+        short, long = sorted(bgr.shape[:2])
+        shrink = max(short, long / _WIDEST_FRAME) / self._league.largest_frame_px
+        if short / max(shrink, 1) < _SMALLEST_FRAME_PX:
+            return []
+        if shrink > 1:
+            bgr = cv2.resize(bgr, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
+        found = self._targets.find(bgr) + self._letters.find(bgr)
+        found.sort(key=lambda detection: -detection.confidence)
+        return [_enlarged(detection, shrink) for detection in found] if shrink > 1 else found
+
+    def read_letter(self, patch: Image, valid: Mask | None = None) -> Detection | None:
+        """Read the letter on a card near the middle of a patch, however unsure the answer.
+
+        The ink should span 35 to 80 % of the patch. `valid` is false where the camera saw nothing.
+        """
+        return self._letters.read(_as_bgr(patch), valid)
+
+    def read_target(
+        self, patch: Image, valid: Mask | None = None, blur_px: float = 1.0, at: Box | None = None
+    ) -> Detection | None:
+        """Read the flat-on disc that fills the box `at`, or else search for the largest one.
+
+        `blur_px` is the size of one camera pixel in the patch; a larger one lowers the confidence.
+        """
+        if at is not None:
+            return self._targets.read(_as_bgr(patch), at, valid, blur_px)
+        found = self._targets.find(_as_bgr(patch), valid, blur_px)
+        return max(found, key=lambda target: target.size_px[1], default=None)
+
+
+def _letter_reader(name: str, model: Path | None, league: League) -> LetterReader:
+    if name == "fomo":
+        return HeatMapReader(OnnxFile(model or league.model), league.smallest_letter_px)
+    raise InputError(f"letter reader {name!r} is not one of {', '.join(READERS)}")
+
+
+def _as_bgr(image: Image) -> Image:
+    """Accept grey and BGRA too."""
+    if image.dtype != np.uint8 or image.shape[2:] not in ((), (1,), (3,), (4,)) or image.ndim < 2:
+        raise InputError(
+            f"an image must be 8-bit grey, BGR or BGRA, not {image.dtype} {image.shape}"
+        )
+    image = np.atleast_3d(image)
+    return np.ascontiguousarray(image.repeat(3, axis=2) if image.shape[2] == 1 else image[..., :3])
+
+
+def _enlarged(detection: Detection, factor: float) -> Detection:
+    box = detection.box.scaled(factor)
+    return replace(detection, centre_px=(box.x_px, box.y_px), size_px=(box.width_px, box.height_px))

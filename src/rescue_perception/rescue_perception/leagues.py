@@ -1,0 +1,39 @@
+"""All that the detector does differently in the two leagues."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from rescue_core import erebus_rules
+from rescue_perception.targets import palette
+
+_MODELS = Path(__file__).parent / "models"
+
+
+@dataclass(frozen=True)
+class League:
+    model: Path
+    colours: palette.Palette
+    target_types: dict[int, str]  # by the sum of the rings; any other sum is a fake
+    smallest_letter_px: float
+    smallest_target_px: float
+    largest_frame_px: int  # a frame's short side is shrunk to this
+
+
+LEAGUES = {
+    "simulation": League(
+        model=_MODELS / "simulation.onnx",
+        colours=palette.SIMULATION,
+        target_types=erebus_rules.TARGET_CODES,
+        smallest_letter_px=9.0,
+        smallest_target_px=8.0,
+        largest_frame_px=320,
+    ),
+    "maze": League(
+        model=_MODELS / "maze.onnx",
+        colours=palette.MAZE,
+        target_types={0: "unharmed", 1: "stable", 2: "harmed"},
+        smallest_letter_px=25.0,
+        smallest_target_px=16.0,
+        largest_frame_px=480,
+    ),
+}

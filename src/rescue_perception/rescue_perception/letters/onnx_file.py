@@ -1,0 +1,77 @@
+"""Runs an ONNX file on OpenCV, and reads the text entries that OpenCV leaves out."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from rescue_core.errors import InputError
+from rescue_core.files import read_bytes
+
+_LIMIT_BYTES = 200_000_000
+# Field numbers from onnx.proto, and wire types from the protobuf encoding.
+_GRAPH, _METADATA, _KEY, _VALUE = 7, 14, 1, 2
+_VARINT, _SIZED = 0, 2
+_FIXED_SIZES = {1: 8, 5: 4}
+
+
+class OnnxFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        content = read_bytes(path, _LIMIT_BYTES)
+        try:
+            self.metadata = _metadata(memoryview(content))
+        except (IndexError, KeyError, ValueError):
+            raise InputError(f"{path}: not an ONNX model, or a damaged one") from None
+        try:
+            self._network = cv2.dnn.readNetFromONNX(np.frombuffer(content, np.uint8))
+        except cv2.error:
+            raise InputError(f"{path}: OpenCV {cv2.__version__} cannot load this model") from None
+
+    def run(self, images: NDArray[np.float32]) -> NDArray[np.float32]:
+        try:
+            self._network.setInput(images)
+            return np.asarray(self._network.forward(), np.float32)
+        except cv2.error:
+            raise InputError(
+                f"{self.path}: wrong shape: the model does not take an input of {images.shape}"
+            ) from None
+
+
+def _metadata(model: memoryview) -> dict[str, str]:
+    fields = list(_sized_fields(model))
+    if _GRAPH not in dict(fields):
+        raise ValueError("no graph")
+    entries = [dict(_sized_fields(entry)) for number, entry in fields if number == _METADATA]
+    return {str(e.get(_KEY, b""), "utf-8"): str(e.get(_VALUE, b""), "utf-8") for e in entries}
+
+
+def _sized_fields(message: memoryview) -> Iterator[tuple[int, memoryview]]:
+    """Yield a protobuf message's strings and sub-messages, each with its field number."""
+    at = 0
+    while at < len(message):
+        tag, at = _varint(message, at)
+        number, wire_type = divmod(tag, 8)
+        if number == 0:
+            raise ValueError("no such field")
+        if wire_type == _VARINT:
+            _, at = _varint(message, at)
+        elif wire_type == _SIZED:
+            size, at = _varint(message, at)
+            if at + size > len(message):
+                raise ValueError("cut short")
+            yield number, message[at : at + size]
+            at += size
+        else:
+            at += _FIXED_SIZES[wire_type]
+
+
+def _varint(message: memoryview, at: int) -> tuple[int, int]:
+    value = 0
+    for index, byte in enumerate(message[at : at + 10]):
+        value |= (byte & 0x7F) << (7 * index)
+        if byte < 0x80:
+            return value, at + index + 1
+    raise ValueError("endless number")

@@ -1,0 +1,1 @@
+"""Finds cognitive targets and reads their five rings."""

@@ -1,0 +1,80 @@
+"""Finds the patches of ring colours that may be targets."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from rescue_perception.detection import Mask
+from rescue_perception.targets.disc import Edges, Floats
+from rescue_perception.targets.palette import UNSEEN, WALL
+
+Labels = NDArray[np.uint8]
+
+_MOST_BLOBS = 12
+_WORKING_PX = 48  # a larger blob is sampled at every second pixel, or third, and so on
+_LEAST_FILL = 0.7  # of a blob's hull, in ring colours
+_LEAST_RIM_POINTS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Blob:
+    edges: Edges
+    pixel_px: int  # the spacing of the pixels that were sampled
+    cut: bool
+
+
+def find_blobs(labels: Labels, wanted: Mask, smallest_px: float) -> Iterator[Blob]:
+    """Yield the large, well-filled regions of `wanted`, largest first."""
+    outlines, _ = cv2.findContours(
+        wanted.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+    )
+    sized = [(cv2.boundingRect(outline), outline) for outline in outlines]
+    large = [(box, outline) for box, outline in sized if _is_large(box[2], box[3], smallest_px)]
+    large.sort(key=lambda found: -found[0][2] * found[0][3])
+    for (left, top, width, height), outline in large[:_MOST_BLOBS]:
+        step = math.ceil(math.sqrt(width * height) / _WORKING_PX)
+        origin = np.array([left - step, top - step])
+        area = sample(labels, left - step, top - step, width + 3 * step, height + 3 * step, step)
+        inside = np.zeros(area.shape, np.uint8)
+        hull = np.rint((cv2.convexHull(outline) - origin) / step).astype(np.int32)
+        cv2.fillConvexPoly(inside, hull, 1)
+        region = inside.view(np.bool_) & (area != UNSEEN)
+        if np.count_nonzero(region & (area < WALL)) < _LEAST_FILL * np.count_nonzero(region):
+            continue
+        to_image = np.array([[step, 0, origin[0] + 0.5], [0, step, origin[1] + 0.5], [0, 0, 1]])
+        rim, inner, cut = _edges(area, region)
+        if rim.shape[1] >= _LEAST_RIM_POINTS:
+            yield Blob(Edges(to_image @ rim, to_image @ inner), step, cut)
+
+
+def sample(labels: Labels, left: int, top: int, width: int, height: int, step: int) -> Labels:
+    """Return every `step`-th label of a rectangle, and UNSEEN where it leaves the image."""
+    to_image = np.array([[step, 0, left], [0, step, top]], np.float64)
+    size = max(width // step, 1), max(height // step, 1)
+    flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
+    area = cv2.warpAffine(labels, to_image, size, flags=flags, borderValue=[UNSEEN])
+    return np.asarray(area, np.uint8)
+
+
+def _is_large(width: int, height: int, smallest_px: float) -> bool:
+    return max(width, height) >= smallest_px and 5 * min(width, height) >= max(width, height)
+
+
+def _edges(area: Labels, region: Mask) -> tuple[Floats, Floats, bool]:
+    """Return the rim's points, the inner edges' points, and whether the frame cuts the region."""
+    outside = UNSEEN + 1
+    marked = np.where(region | (area == UNSEEN), area, outside).ravel()
+    columns = area.shape[1]
+    points, lows, highs = [], [], []
+    for gap, half_x, half_y in ((1, 0.5, 0.0), (columns, 0.0, 0.5)):
+        at = np.flatnonzero(marked[gap:] != marked[:-gap])
+        points.append([at % columns + half_x, at // columns + half_y, np.ones(len(at))])
+        lows.append(np.minimum(marked[at], marked[at + gap]))
+        highs.append(np.maximum(marked[at], marked[at + gap]))
+    found, low, high = np.hstack(points), np.concatenate(lows), np.concatenate(highs)
+    rim = (high == outside) & (low != UNSEEN)
+    return found[:, rim], found[:, high < UNSEEN], bool((high == UNSEEN).any())

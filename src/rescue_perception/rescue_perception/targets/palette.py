@@ -1,0 +1,118 @@
+"""Names each pixel's colour by the nearest example in CIELAB, through a look-up table."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+
+from rescue_perception.detection import Image
+
+RING_COLOURS = "KRYGB"  # worth -2 to 2, in this order
+BLACK, WALL, UNSEEN = 0, 5, 6  # labels 0 to 4 are the ring colours
+
+Rgb = tuple[float, float, float]
+
+_DOUBT_LAB = 3.0  # a colour this much farther from an example gets 1/e of the vote
+_PAPER_LEVEL = 230
+_WHITE_MAP_PX = 14  # the short side of the image on which the paper's colour is mapped
+
+
+@dataclass(frozen=True)
+class Palette:
+    examples: dict[str, list[Rgb]]  # by ring colour, and "wall" for all else
+    white_walls: bool  # so that their colour is that of the light
+
+    def codes(self, bgr: Image) -> NDArray[np.uint16]:
+        """Return each pixel's row in `labels` and `votes`."""
+        if self.white_walls:
+            bgr = cv2.divide(bgr, _paper(bgr), scale=_PAPER_LEVEL)
+        return cv2.cvtColor(bgr, cv2.COLOR_BGR2BGR555).view(np.uint16)[..., 0]
+
+    @cached_property
+    def votes(self) -> NDArray[np.float32]:
+        """How each colour splits its vote among the ring colours and the wall."""
+        levels = np.arange(32) * 8 + 3.5
+        lab = _lab(np.stack(np.meshgrid(levels, levels, levels, indexing="ij"), axis=-1))
+        trees = [KDTree(_lab(np.array(self.examples[name]))) for name in [*RING_COLOURS, "wall"]]
+        distances = np.column_stack([tree.query(lab)[0] for tree in trees])
+        weights = np.exp((distances.min(axis=1, keepdims=True) - distances) / _DOUBT_LAB)
+        return (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
+
+    @cached_property
+    def labels(self) -> NDArray[np.uint8]:
+        return self.votes.argmax(axis=1).astype(np.uint8)
+
+
+def _lab(rgb: NDArray[np.float64]) -> NDArray[np.float32]:
+    scaled = (rgb.reshape(1, -1, 3) / 255).clip(0, 1).astype(np.float32)
+    return np.asarray(cv2.cvtColor(scaled, cv2.COLOR_RGB2Lab)[0], np.float32)
+
+
+def _paper(bgr: Image) -> Image:
+    """The wall's colour at each pixel: a closing wipes out signs and keeps slopes of light."""
+    height, width = bgr.shape[:2]
+    shrink = min(_WHITE_MAP_PX / min(height, width), 1.0)
+    size = round(width * shrink), round(height * shrink)
+    small = cv2.blur(cv2.resize(bgr, size, interpolation=cv2.INTER_NEAREST), (2, 2))
+    wider_than_a_sign = np.ones((_WHITE_MAP_PX - 1,) * 2, np.uint8)
+    return cv2.resize(cv2.morphologyEx(small, cv2.MORPH_CLOSE, wider_than_a_sign), (width, height))
+
+
+def _shades(colours: list[Rgb], gains: list[float], veils: list[float]) -> list[Rgb]:
+    """Each colour in dimmer light, and washed out towards white."""
+    return [
+        tuple((gain * (np.array(colour) * (1 - veil) + 255 * veil)).tolist())
+        for colour, gain, veil in product(colours, gains, veils)
+    ]
+
+
+def _erebus_ring(colour: Rgb) -> list[Rgb]:
+    return _shades([colour], [0.6, 0.8, 1.0], [0.0, 0.12, 0.25])  # paler once found
+
+
+def _print(*colours: Rgb) -> list[Rgb]:
+    return _shades(list(colours), [0.45, 0.6, 0.75, 0.9], [0.0, 0.15, 0.3])
+
+
+def _greys(levels: range) -> list[Rgb]:
+    return [(level, level, level) for level in levels]
+
+
+_EREBUS_WALLS: list[Rgb] = [
+    (18 + 43 * lit, 30 + 97 * lit, 32 + 107 * lit) for lit in np.linspace(0, 1.3, 27).tolist()
+]
+_EREBUS_SKY_AND_SWAMP: list[Rgb] = [(60, 73, 114), (100, 120, 170), (165, 140, 85)]
+
+_FOUND_BLACK = (43, 49, 51)  # slightly transparent, over a lit wall
+_PURE: list[Rgb] = [(255, 0, 0), (255, 255, 0), (0, 255, 0), (0, 0, 255)]  # these bleed into black
+
+SIMULATION = Palette(
+    {
+        "K": [*_greys(range(0, 64, 4)), _FOUND_BLACK, *_shades(_PURE, [0.15, 0.3], [0.0, 0.2])],
+        "R": _erebus_ring((255, 0, 0)),
+        "Y": _erebus_ring((255, 255, 0)),
+        "G": _erebus_ring((0, 255, 0)),
+        "B": _erebus_ring((0, 0, 255)),
+        "wall": _EREBUS_WALLS + _EREBUS_SKY_AND_SWAMP + _greys(range(90, 256, 15)),
+    },
+    white_walls=False,
+)
+
+_TINTS: list[Rgb] = [(255, 255, 255), (255, 240, 205), (215, 230, 255), (255, 220, 240)]
+
+# First the colours that the organisers print, then what other printers and cameras make of them.
+MAZE = Palette(
+    {
+        "K": _shades(_TINTS, [0.0, 0.08, 0.16, 0.24, 0.32], [0.0]) + _shades(_PURE, [0.25], [0.4]),
+        "R": _print((238, 0, 0), (220, 50, 70)),
+        "Y": _print((255, 255, 0), (255, 215, 20)),
+        "G": _print((0, 176, 80), (50, 200, 30), (0, 120, 70)),
+        "B": _print((0, 176, 240), (0, 100, 220), (0, 0, 255)),
+        "wall": _shades(_TINTS, [0.55, 0.65, 0.75, 0.85, 1.0], [0.0]),
+    },
+    white_walls=True,
+)

@@ -1,0 +1,66 @@
+"""Lets every pixel of a fitted disc vote on the colour of its ring."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rescue_perception.detection import Box
+from rescue_perception.targets.blobs import Labels, sample
+from rescue_perception.targets.disc import RINGS, Floats, radii
+from rescue_perception.targets.palette import UNSEEN, WALL
+
+_SURROUND = 1.2  # in radii: the wall round the disc votes as a sixth ring
+_VOTING_PX = 36  # a larger disc is sampled more thinly
+_QUORUM = 3.0  # votes that a ring needs to count in full
+_SHARPNESS = 9.0  # the log-odds for a colour that wins all of a wide ring's votes
+_WIDE_RING_PX = 1.8
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    shares: Floats  # a row a ring, outermost first: the share of its votes for each colour
+    quorum: Floats  # from 0 for an unseen ring to 1
+    surround: Floats  # the same shares for the wall round the disc
+    box: Box
+    seen: float  # the share of the disc that is in view
+
+    @property
+    def winners(self) -> NDArray[np.intp]:
+        return self.shares.argmax(axis=1)
+
+    @property
+    def purity(self) -> float:
+        """The winners' mean share of the votes."""
+        return float(self.shares.max(axis=1) @ self.quorum / (self.quorum.sum() + 1e-9))
+
+    def chances(self, blur_px: float) -> Floats:
+        """Each ring's probability of each colour. Narrow rings mix, so they say less."""
+        ring_px = min(self.box.width_px, self.box.height_px) / (2 * RINGS * blur_px)
+        odds = np.exp(self.shares * _SHARPNESS * min(ring_px / _WIDE_RING_PX, 1.0))
+        return odds / odds.sum(axis=1, keepdims=True)
+
+
+def count_votes(
+    codes: NDArray[np.uint16], labels: Labels, votes: NDArray[np.float32], to_disc: Floats, box: Box
+) -> Tally:
+    """`codes` gives each pixel's row in `votes`; `labels` says which pixels were not seen."""
+    step = math.ceil(math.sqrt(box.width_px * box.height_px) / _VOTING_PX)
+    width, height = (round(side * _SURROUND) + step for side in (box.width_px, box.height_px))
+    left, top = round(box.x_px - width / 2), round(box.y_px - height / 2)
+    area = sample(labels, left, top, width, height, step)
+    rows, columns = np.indices(area.shape).reshape(2, -1) * step + [[top], [left]]
+    place = RINGS * radii(to_disc, np.array([columns + 0.5, rows + 0.5, np.ones(area.size)]))
+    in_view, on_disc = area.ravel() != UNSEEN, place < RINGS
+    seen = float(np.count_nonzero(in_view & on_disc) / (np.count_nonzero(on_disc) + 1e-9))
+
+    voters = np.flatnonzero(in_view & (place < RINGS + 1))
+    place = np.maximum(place[voters], 0.5).astype(np.float32)
+    ballots = np.zeros((RINGS + 1, len(voters)), np.float32)
+    # A pixel in the middle of its ring is the least likely to be a mixture of two.
+    ballots[place.astype(np.intp), np.arange(len(voters))] = np.square(np.sin(math.pi * place) ** 2)
+    counts = (ballots @ votes.take(codes[rows[voters], columns[voters]], axis=0))[::-1]
+    turnout = counts.sum(axis=1).astype(np.float64)
+    shares = counts[:, :WALL] / (turnout[:, None] + 0.1)
+    return Tally(shares[1:], np.minimum(turnout[1:] / _QUORUM, 1.0), shares[0], box, seen)

@@ -1,0 +1,1 @@
+"""Draws synthetic letters and trains the heat-map network on them."""

@@ -1,0 +1,57 @@
+"""Marks that are not characters: patches, targets, placards and scribbles."""
+
+from random import Random
+
+import cv2
+import numpy as np
+
+from rescue_perception.detection import Image
+from rescue_perception.training.glyphs import Glyph, stretched
+
+_SIDE_PX = 96
+_CENTRE = (_SIDE_PX // 2, _SIDE_PX // 2)
+
+
+def random_mark(random: Random) -> Glyph:
+    ink = np.zeros((_SIDE_PX, _SIDE_PX), np.uint8)
+    random.choice([_patch, _rings, _rings, _placard, _scribble, _bars])(ink, random)
+    return stretched(ink)
+
+
+def _points(random: Random, count: int) -> Image:
+    return np.array([[random.randrange(8, _SIDE_PX - 8) for _ in "xy"] for _ in range(count)])
+
+
+def _patch(ink: Image, random: Random) -> None:
+    if random.random() < 0.5:
+        cv2.rectangle(ink, (8, 8), (88, 88), 255, random.choice([cv2.FILLED, cv2.FILLED, 3, 10]))
+    else:
+        cv2.fillPoly(ink, [_points(random, random.randint(3, 8))], 255)
+
+
+def _rings(ink: Image, random: Random) -> None:
+    for ring in range(5, 0, -1):
+        level = random.choice([255, random.randint(30, 255), 30])
+        cv2.circle(ink, _CENTRE, 9 * ring, level, cv2.FILLED, cv2.LINE_AA)
+
+
+def _placard(ink: Image, random: Random) -> None:
+    """A hazard sign: a border, perhaps a dark half, an emblem and a word."""
+    cv2.rectangle(ink, (4, 4), (92, 92), random.randint(60, 255), random.randint(1, 4))
+    if random.random() < 0.6:
+        cv2.fillPoly(ink, [np.array([[4, 92], [92, 92], [92, 4]])], random.randint(100, 255))
+    cv2.circle(ink, (28, 28), random.randint(5, 14), random.randint(60, 255), cv2.FILLED)
+    for step in range(18, 80, 9):
+        cv2.circle(ink, (step, _SIDE_PX - step), 4, random.randint(60, 255), cv2.FILLED)
+
+
+def _scribble(ink: Image, random: Random) -> None:
+    points = _points(random, random.randint(5, 9))
+    cv2.polylines(ink, [points], random.random() < 0.5, 255, random.randint(3, 12), cv2.LINE_AA)
+
+
+def _bars(ink: Image, random: Random) -> None:
+    """Parallel strokes, as a wall's joints and profiles make."""
+    for _ in range(random.randint(1, 4)):
+        (x, top), (_, bottom) = _points(random, 2).tolist()
+        cv2.line(ink, (x, top // 3), (x, 64 + bottom // 3), 255, random.randint(4, 14))

@@ -1,0 +1,91 @@
+"""The heat-map network, its training loop, and its export to ONNX. The only user of PyTorch."""
+
+import numpy as np
+import onnx
+import torch
+from numpy.typing import NDArray
+from onnx import helper, numpy_helper
+from torch import nn
+from torch.nn import functional
+from tqdm import trange
+
+from rescue_perception.letters.window import BOX_CHANNELS
+from rescue_perception.training.dataset import DARKNESS_STEPS, Dataset
+
+# Channels, kernel and stride. Nothing is padded, so a 32 x 32 window gives exactly one cell, and a
+# whole frame gives the same answers as that window would, slid over it in steps of 8.
+_LAYERS = [(16, 4, 2), (32, 3, 2), (48, 3, 1), (96, 3, 2), (160, 2, 1), (128, 1, 1)]
+_BATCH = 128
+_PEAK_LEARNING_RATE = 5e-3
+_WEIGHT_DECAY = 0.05
+_BOX_WEIGHT = 0.5
+_OPSET, _IR_VERSION = 11, 6  # old enough for OpenCV 4.6
+
+
+def fit(data: Dataset, classes: int, steps: int, seed: int) -> nn.Sequential:
+    torch.set_num_threads(1)  # sums keep their order, so the seed fixes the result
+    torch.manual_seed(seed)
+    numbers = np.random.default_rng(seed)
+    network = _build(classes + BOX_CHANNELS).to(memory_format=torch.channels_last)
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=_WEIGHT_DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, _PEAK_LEARNING_RATE, total_steps=steps, pct_start=0.15
+    )
+    for _ in trange(steps, desc="Training", unit="step", disable=None):
+        windows, labels, boxes = map(torch.from_numpy, data.batch(_BATCH, numbers))
+        inputs = (windows[:, None] / DARKNESS_STEPS).to(memory_format=torch.channels_last)
+        scores, guesses = network(inputs).flatten(1).split([classes, BOX_CHANNELS], dim=1)
+        boxed = boxes[:, :1].isfinite()
+        box_errors = functional.smooth_l1_loss(
+            guesses, boxes.nan_to_num(), beta=0.05, reduction="none"
+        )
+        box_loss = (box_errors * boxed).sum() / _BATCH
+        optimiser.zero_grad()
+        (functional.cross_entropy(scores, labels) + _BOX_WEIGHT * box_loss).backward()
+        optimiser.step()
+        schedule.step()
+    return network.eval()
+
+
+def export(network: nn.Sequential, metadata: dict[str, str]) -> bytes:
+    """Write the network as plain convolutions and ReLUs, which every OpenCV can run."""
+    *blocks, head = network
+    convolutions = [nn.utils.fuse_conv_bn_eval(block[0], block[1]) for block in blocks] + [head]
+    nodes, previous = [], "darkness"
+    weights: list[onnx.TensorProto] = []
+    for index, layer in enumerate(convolutions):
+        names = [f"weight{index}", f"bias{index}"]
+        weights += map(numpy_helper.from_array, map(_array, (layer.weight, layer.bias)), names)
+        result = "cells" if layer is head else f"convolved{index}"
+        shape = {"kernel_shape": layer.kernel_size, "strides": layer.stride}
+        nodes.append(helper.make_node("Conv", [previous, *names], [result], **shape))
+        if layer is not head:
+            previous = f"rectified{index}"
+            nodes.append(helper.make_node("Relu", [result], [previous]))
+    real = onnx.TensorProto.FLOAT
+    graph = helper.make_graph(
+        nodes,
+        "letters",
+        [helper.make_tensor_value_info("darkness", real, ["images", 1, "height", "width"])],
+        [helper.make_tensor_value_info("cells", real, ["images", head.out_channels, "y", "x"])],
+        weights,
+    )
+    model = helper.make_model(
+        graph, opset_imports=[helper.make_opsetid("", _OPSET)], ir_version=_IR_VERSION
+    )
+    helper.set_model_props(model, metadata)
+    onnx.checker.check_model(model)
+    return model.SerializeToString()
+
+
+def _build(outputs: int) -> nn.Sequential:
+    blocks, inputs = [], 1
+    for channels, kernel, stride in _LAYERS:
+        convolution = nn.Conv2d(inputs, channels, kernel, stride, bias=False)
+        blocks.append(nn.Sequential(convolution, nn.BatchNorm2d(channels), nn.ReLU(inplace=True)))
+        inputs = channels
+    return nn.Sequential(*blocks, nn.Conv2d(inputs, outputs, 1))
+
+
+def _array(tensor: torch.Tensor) -> NDArray[np.float32]:
+    return tensor.detach().contiguous().numpy()

@@ -1,0 +1,50 @@
+"""How each league's signs and cameras look, as ranges to draw from."""
+
+from dataclasses import dataclass
+
+Range = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Style:
+    serif_share: float
+    stretched_share: float  # letters stretched to a square, as Erebus draws them
+    raised_share: float  # letters that stand out from their card
+    card_share: float  # signs whose card differs from the wall
+    ink_fill: Range  # the ink's width as a share of the card's
+    wall_level: Range  # the wall's brightness as a share of the card's
+    most_ink_level: float
+    weathered_share: float  # views with uneven light, glare, dirt, a bent lens, blur and noise
+    camera_ink_px: Range  # the ink's size in the camera's own pixels
+    aliased_share: float  # cameras that take one sample a pixel
+    decoy_share: float
+
+
+STYLES = {
+    "simulation": Style(
+        serif_share=0.8,
+        stretched_share=0.7,
+        raised_share=0.15,
+        card_share=0.97,
+        ink_fill=(0.68, 0.9),
+        wall_level=(0.03, 0.8),
+        most_ink_level=0.65,
+        weathered_share=0.15,
+        camera_ink_px=(6.5, 30.0),
+        aliased_share=0.6,
+        decoy_share=0.27,
+    ),
+    "maze": Style(
+        serif_share=0.06,
+        stretched_share=0.1,
+        raised_share=0.0,
+        card_share=0.6,
+        ink_fill=(0.35, 0.85),
+        wall_level=(0.6, 1.2),
+        most_ink_level=0.65,
+        weathered_share=0.9,
+        camera_ink_px=(13.0, 80.0),
+        aliased_share=0.1,
+        decoy_share=0.33,
+    ),
+}
