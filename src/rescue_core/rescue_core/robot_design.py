@@ -26,6 +26,8 @@ MAX_WHEEL_SPEED_RAD_S = 6.28
 CAMERA_FOV_RAD = 1.0  # across the image's width, whatever its height
 CAMERA_BUMP_RADIUS_M = 0.007
 SENSOR_BUMP_RADIUS_M = 0.003
+LIDAR_MAIN_SLOPE_RAD = -0.1 / 3  # the third of four layers: it meets every wall in range
+LIDAR_LOW_SLOPE_RAD = -0.1
 BUDGET = 3000
 
 FILE_LIMIT_BYTES = 1_000_000

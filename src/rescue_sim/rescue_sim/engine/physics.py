@@ -15,7 +15,7 @@ import numpy as np
 
 from .pose import Array, Pose
 
-_DISTRICT_RADII = 5  # a district's side, in robot radii
+_DISTRICT_RADII = 4  # a district's side, in robot radii
 _AT_REST = 1e-5  # in m/s and rad/s
 _STEPS_TO_SLEEP = 3
 _SHAPES = {
@@ -63,7 +63,7 @@ class Physics:
         self._robot_mjcf = robot_mjcf
         self._radius_m = radius_m
         self._side_m = _DISTRICT_RADII * radius_m
-        self._colliders = colliders
+        self._colliders = colliders = [c for c in colliders if c.size_m.min() > 0.0]
         self._centres_m = np.reshape([c.pose.position_m[:2] for c in colliders], (-1, 2))
         reaches_m = [np.abs(c.pose.rotation[:2]) @ c.size_m / 2 for c in colliders]
         self._reaches_m = np.reshape(reaches_m, (-1, 2))
@@ -114,7 +114,7 @@ class Physics:
         middle_m = (np.array(district) + 0.5) * self._side_m
         gaps_m = np.abs(self._centres_m - middle_m) - self._reaches_m - self._side_m / 2
         spec = mujoco.MjSpec.from_string(self._robot_mjcf)
-        for index in np.flatnonzero(gaps_m.max(axis=1) < self._radius_m):
+        for index in np.flatnonzero(gaps_m.max(axis=1) < self._radius_m).tolist():
             shape, pose, size_m = self._colliders[index]
             spec.worldbody.add_geom(
                 type=_SHAPES[shape],

@@ -24,4 +24,4 @@ class Pose(NamedTuple):
 
     def carry(self, position_m: Array, rotation: Array) -> "Pose":
         """Return the pose of something that is mounted on this one."""
-        return Pose(self.position_m + self.rotation @ position_m, self.rotation @ rotation)
+        return Pose(self.position_m + self.rotation.dot(position_m), self.rotation.dot(rotation))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from .pose import Array
 from .rays import NOTHING
-from .tree import STACK_SIZE, Tree
+from .tree import STACK_SIZE, Tree, nearer_child
 from .vectors import Vector, along, column, compiled, corner, cross, dot, minus
 
 _SEAM_PX = 1e-7  # triangles overlap by this much, so that no pixel slips between two
@@ -61,8 +61,7 @@ def rasterise(
         for triangle in range(first, first + count):
             _fill(seen, nearness, corners, triangle, eye, rays, window, 1.0 / lens.near_m)
         if count == 0:
-            one, other = _box(boxes, first, eye)[0], _box(boxes, first + 1, eye)[0]
-            swap = int(dot(other, other) < dot(one, one))
+            swap = nearer_child(boxes, first, eye)
             stack[waiting], stack[waiting + 1] = first + 1 - swap, first + swap
             waiting += 2
     return seen, nearness

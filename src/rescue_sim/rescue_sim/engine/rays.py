@@ -1,35 +1,14 @@
-"""Rays through the tree. Like a renderer, they pass through the back of a triangle."""
+"""One ray through the tree. As in a renderer, it passes through the back of a triangle."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .pose import Array
-from .tree import STACK_SIZE, Tree
-from .vectors import Vector, along, column, compiled, corner, cross, dot, minus
+from .vectors import Vector, compiled, corner, cross, dot, minus
 
 NOTHING = -1
-_SEAM = 1e-9  # triangles overlap by this share, so that no ray slips between two
-_NEARLY_ZERO = 1e-30
-
-
-@compiled
-def cast(
-    tree: Tree, position_m: Array, rotation: Array, directions: Array, near_m: float, far_m: float
-) -> tuple[Array, NDArray[np.int64]]:
-    """Return each ray's range (or infinity) and triangle. Directions are in the sensor's frame."""
-    corners, boxes, runs = tree
-    ranges_m = np.empty(len(directions))
-    triangles = np.empty(len(directions), np.int64)
-    stack = np.empty(STACK_SIZE, np.int64)
-    origin = (position_m[0], position_m[1], position_m[2])
-    for ray in range(len(directions)):
-        direction = (0.0, 0.0, 0.0)
-        for axis in range(3):
-            direction = along(direction, column(rotation, axis), directions[ray, axis])
-        reach_m, triangle = trace(corners, boxes, runs, stack, origin, direction, near_m, far_m)
-        ranges_m[ray] = np.inf if triangle == NOTHING else reach_m
-        triangles[ray] = triangle
-    return ranges_m, triangles
+SEAM = 1e-9  # triangles overlap by this share, so that no ray slips between two
+NEARLY_ZERO = 1e-30
 
 
 @compiled
@@ -45,9 +24,9 @@ def trace(
 ) -> tuple[float, int]:
     """Find the first triangle between `near` and `far` times `direction`, nearest boxes first."""
     inverse = (
-        1.0 / (direction[0] + _NEARLY_ZERO),
-        1.0 / (direction[1] + _NEARLY_ZERO),
-        1.0 / (direction[2] + _NEARLY_ZERO),
+        1.0 / (direction[0] + NEARLY_ZERO),
+        1.0 / (direction[1] + NEARLY_ZERO),
+        1.0 / (direction[2] + NEARLY_ZERO),
     )
     found, node, waiting = NOTHING, 0, 0
     while True:
@@ -64,7 +43,7 @@ def trace(
                 continue
         for triangle in range(first, first + count):
             reach, u, v = meet(corners, triangle, origin, direction)
-            if near < reach < far and u >= -_SEAM and v >= -_SEAM and u + v <= 1.0 + _SEAM:
+            if near < reach < far and u >= -SEAM and v >= -SEAM and u + v <= 1.0 + SEAM:
                 far, found = reach, triangle
         if waiting == 0:
             return far, found
@@ -100,4 +79,4 @@ def _enter(
         low = (boxes[node, axis] - origin[axis]) * inverse[axis]
         high = (boxes[node, axis + 3] - origin[axis]) * inverse[axis]
         near, far = max(near, min(low, high)), min(far, max(low, high))
-    return near if near <= far + _SEAM else np.inf
+    return near if near <= far + SEAM else np.inf

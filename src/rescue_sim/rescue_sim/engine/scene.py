@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .fan import cast
 from .pose import Array, Pose
 from .raster import Lens, rasterise
-from .rays import NOTHING, cast
+from .rays import NOTHING
 from .shading import NO_TEXTURE, Bytes, Light, Paint, shade, texel_index, texture_point
 from .tree import build_tree
 from .vectors import Vector

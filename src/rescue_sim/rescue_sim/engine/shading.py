@@ -75,10 +75,11 @@ def shade(
     stack = np.empty(STACK_SIZE, np.int64)
     eye = (position_m[0], position_m[1], position_m[2])
     first_ray, per_column, per_row = pixel_rays(lens, rotation)
-    flat, levels = NOTHING, (0, 0, 0)  # a triangle that has one colour all over, and that colour
+    flat, levels = NOTHING, (response[0], response[0], response[0])
     for y in range(lens.height_px):
         for x in range(lens.width_px):
             triangle = seen[y, x]
+            # A `flat` triangle has one colour all over, so its next pixel keeps the same `levels`.
             if triangle == NOTHING or triangle != flat:
                 ray = along(along(first_ray, per_column, float(x)), per_row, float(y))
                 depth_m = 1.0 / nearness[y, x]
@@ -193,4 +194,4 @@ def _sky(sky: Array, ray: Vector) -> Vector:
 
 @compiled
 def _expose(response: Bytes, light: float) -> int:
-    return np.int64(response[texel_index(math.sqrt(light) / _BRIGHTEST_ROOT, RESPONSE_STEPS)])
+    return int(response[texel_index(math.sqrt(light) / _BRIGHTEST_ROOT, RESPONSE_STEPS)])

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from .pose import Array
+from .vectors import Vector, compiled
 
 LEAF_TRIANGLES = 4
 MAX_DEPTH = 62
@@ -27,7 +27,17 @@ def build_tree(corners: Array) -> tuple[Tree, NDArray[np.int64]]:
     return Tree(np.ascontiguousarray(corners[order]), boxes, runs), order
 
 
-@njit(cache=True)
+@compiled
+def nearer_child(boxes: Array, first: int, eye: Vector) -> int:
+    """Return 0 if the middle of node `first` is nearer to the eye than the next node's, else 1."""
+    lead = 0.0
+    for axis in range(3):
+        lead += (boxes[first, axis] + boxes[first, axis + 3] - 2 * eye[axis]) ** 2
+        lead -= (boxes[first + 1, axis] + boxes[first + 1, axis + 3] - 2 * eye[axis]) ** 2
+    return int(lead > 0.0)
+
+
+@compiled
 def _grow(bounds: Array) -> tuple[Array, NDArray[np.int64], NDArray[np.int64]]:
     order = np.arange(len(bounds))
     boxes = np.empty((2 * len(bounds), 6))
@@ -49,7 +59,7 @@ def _grow(bounds: Array) -> tuple[Array, NDArray[np.int64], NDArray[np.int64]]:
     return boxes[:nodes], runs[:nodes], order
 
 
-@njit(cache=True)
+@compiled
 def _split(bounds: Array, members: NDArray[np.int64]) -> int:
     """Sort the members and say how many go left, so that a ray expects the fewest tests."""
     count = len(members)
@@ -71,7 +81,7 @@ def _split(bounds: Array, members: NDArray[np.int64]) -> int:
     return best_left
 
 
-@njit(cache=True)
+@compiled
 def _sweep(bounds: Array, members: NDArray[np.int64], box: Array) -> Array:
     """Grow `box` round one member after another, and return its half area after each."""
     areas = np.empty(len(members))

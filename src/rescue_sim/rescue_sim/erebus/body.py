@@ -12,7 +12,7 @@ from ..engine.scene import Patch
 from .lighting import matte
 from .worlds.solids import Box, Round
 
-REACH_M = 0.06  # no part reaches further from the centre, with a step's travel to spare
+REACH_M = 0.07  # no part reaches further from the centre, with a step's travel to spare
 _TIMESTEP_S = 0.004
 # Webots' motors are so strong that they reach any speed within a step. A heavy rotor, with a gain
 # that closes the whole error in one step, does the same and keeps the solver steady.
@@ -22,7 +22,7 @@ _GREY, _AMBER = (0.5, 0.5, 0.5), (1.0, 0.7, 0.0)
 _DECK_HEIGHT_M = 0.037
 
 
-def robot_mjcf(design: RobotDesign) -> str:
+def robot_mjcf(design: RobotDesign, wall_friction: float) -> str:
     """Describe the robot to MuJoCo, with one speed-controlled motor a wheel."""
     wheels = design.of_kind(PartKind.WHEEL)
     bumps = [
@@ -35,12 +35,13 @@ def robot_mjcf(design: RobotDesign) -> str:
     return f"""
     <mujoco>
       <size memory="2M"/>
-      <option timestep="{_TIMESTEP_S}" cone="elliptic"/>
+      <option timestep="{_TIMESTEP_S}" tolerance="1e-6"><flag island="disable"/></option>
       <default>
-        <geom friction="1 0 0" solref="{2 * _TIMESTEP_S} 1"/>
+        <geom solref="{2 * _TIMESTEP_S} 1"/>
         <default class="robot">
-          <geom contype="0"/>
-          <default class="caster"><geom type="sphere" size="0.001" condim="1" priority="1"/></default>
+          <geom contype="0" priority="1" friction="{wall_friction} 0 0"/>
+          <default class="wheel"><geom type="cylinder" friction="1 0 0" mass="0.8"/></default>
+          <default class="caster"><geom type="sphere" size="0.001" condim="1"/></default>
         </default>
       </default>
       <worldbody>
@@ -64,7 +65,7 @@ def _wheel_mjcf(number: int, wheel: Part) -> str:
     return f"""
     <body pos="{_words(wheel.position_m)}" zaxis="{_words(wheel.axle)}">
       <joint name="wheel{number}" axis="0 0 1" armature="{_ROTOR_KG_M2}"/>
-      <geom type="cylinder" size="{chassis.WHEEL_RADIUS_M} {chassis.WHEEL_WIDTH_M / 2}" mass="0.8"/>
+      <geom class="wheel" size="{chassis.WHEEL_RADIUS_M} {chassis.WHEEL_WIDTH_M / 2}"/>
     </body>"""
 
 
@@ -74,7 +75,9 @@ def _words(vector: Array) -> str:
 
 def body_patches(design: RobotDesign) -> list[Patch]:
     """Return the robot's visible parts in `base_link`, a little simpler than Erebus draws them."""
-    core = Box(surface="obstacle", colour=_GREY, centre=(0, 0, 0.019), size_m=(0.054, 0.044, 0.036))
+    core = Box(
+        surface="obstacle", colour=_GREY, centre=(0, 0, 0.019), size_m=(0.0528, 0.044, 0.036)
+    )
     sides = np.array([face for face in core.triangles() if np.ptp(face[:, 2])])
     deck = _cylinder(0.035, 1e-5, np.array([0, 0, _DECK_HEIGHT_M]))
     grey = [sides, sides[:, ::-1], deck, _ring(0.0316, 0.0356, 0.0358, 0.0428)]

@@ -44,7 +44,7 @@ class Drive:
     def __init__(self, world: World, design: RobotDesign, conditions: Conditions) -> None:
         wheels = design.of_kind(PartKind.WHEEL)
         colliders = [collider for solid in world.solids for collider in solid_colliders(solid)]
-        self._physics = Physics(robot_mjcf(design), REACH_M, colliders)
+        self._physics = Physics(robot_mjcf(design, conditions.wall_friction), REACH_M, colliders)
         self._physics.place(pose_of(world.start))
         self._conditions = conditions
         self._forward_signs = [math.copysign(1.0, wheel.axle[1]) for wheel in wheels]
@@ -77,9 +77,11 @@ class Drive:
 
     def _with_slip(self, speeds: list[float]) -> list[float]:
         """Scale the part that the wheels share, and the part by which they differ."""
+        speed_gain, turn_gain = self._conditions.speed_gain, self._conditions.turn_gain
+        if speed_gain == turn_gain == 1.0:
+            return speeds
         wheels = list(zip(speeds, self._forward_signs, strict=True))
         shared = sum(speed * sign / len(wheels) for speed, sign in wheels)
-        speed_gain, turn_gain = self._conditions.speed_gain, self._conditions.turn_gain
         return [
             speed_gain * shared * sign + turn_gain * (speed - shared * sign)
             for speed, sign in wheels

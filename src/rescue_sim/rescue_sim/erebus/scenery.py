@@ -34,9 +34,9 @@ def solid_colliders(solid: Solid) -> list[Collider]:
         pose = Pose(to_map(solid.centre), MAP_FROM_WEBOTS @ solid.rotation)
         if isinstance(solid, Box):
             return [Collider("box", pose, np.array(solid.size_m))]
-        # Erebus's cone collides as a cylinder too.
-        shape = "ellipsoid" if solid.shape == "sphere" else "cylinder"
-        return [Collider(shape, pose, np.array(solid.size_m))]
+        if solid.shape == "sphere":
+            return [Collider("ellipsoid", pose, np.array(solid.size_m))]
+        return [Collider("cylinder", pose, np.array(solid.size_m))]  # as Erebus's cones do too
     if isinstance(solid, Arc):
         angles = solid.start_rad + np.linspace(0.0, math.pi / 2, solids.ARC_SEGMENTS + 1)
         circle = np.column_stack([np.cos(angles), np.sin(angles)])

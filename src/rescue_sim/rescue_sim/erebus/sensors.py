@@ -1,6 +1,7 @@
 """What cameras, lidar, colour sensor and distance sensors read with the robot at any pose."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -71,11 +72,8 @@ class SensorRig:
         # What a sensor sees of its own robot never changes, so it is worked out once.
         body = Scene(body_patches(design), light)
         mounts = {part: _mounted(part, _ORIGIN) for part in design.parts}
-        self._own_images = {
-            part: body.photograph(mount, lens_of(part))
-            for part, mount in mounts.items()
-            if part.width_px
-        }
+        views = {p: body.photograph(mount, lens_of(p)) for p, mount in mounts.items() if p.width_px}
+        self._own_images = {part: view for part, view in views.items() if view[1].any()}
         self._own_probes = {
             part: body.probe(mounts[part], DISTANCE_MAX)
             for part in design.of_kind(PartKind.DISTANCE_SENSOR)
@@ -94,9 +92,9 @@ class SensorRig:
         """Return a camera's or colour sensor's picture: rows x columns x BGRA."""
         lamp_m2 = _COLOUR_LAMP_M2 if part.kind is PartKind.COLOUR_SENSOR else 0.0
         image, nearness = self._scene.photograph(_mounted(part, pose), lens_of(part), lamp_m2)
-        own_image, own_nearness = self._own_images[part]
-        hidden = own_nearness > nearness
-        if hidden.any():
+        if part in self._own_images:
+            own_image, own_nearness = self._own_images[part]
+            hidden = own_nearness > nearness
             image[hidden] = own_image[hidden]
         return image
 
@@ -117,7 +115,7 @@ class SensorRig:
 
     def read_all(self, pose: Pose) -> dict[str, Bytes | Array | float]:
         """Return every optical sensor's reading, by device name."""
-        readers = {
+        readers: dict[PartKind, Callable[[Part, Pose], Bytes | Array | float]] = {
             PartKind.CAMERA: self.image,
             PartKind.COLOUR_SENSOR: self.image,
             PartKind.LIDAR: self.ranges,
