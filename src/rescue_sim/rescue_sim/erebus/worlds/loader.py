@@ -57,6 +57,9 @@ def _build(text: str, path: Path) -> World:
         for name in scenery.missing_presets
     ]
     obstacles = _members(document, "OBSTACLES")
+    if obstacles and "HAZARDGROUP" in document.named and "TARGETGROUP" not in document.named:
+        obstacles = ()
+        notices.append("obstacles stay out of the map matrix, as they did before 2026")
     start_zone = _zone(document, "start0")
     world = World(
         path=path,

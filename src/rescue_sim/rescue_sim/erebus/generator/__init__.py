@@ -1,0 +1,1 @@
+"""Random legal worlds, written as the `.wbt` files that Erebus loads."""
