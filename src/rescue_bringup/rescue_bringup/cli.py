@@ -1,0 +1,42 @@
+"""The `rescue` command. Exit status: 0 done, 2 bad input, 1 any other failure."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+from rescue_bringup.commands import bench, generate, play, world
+from rescue_core.errors import InputError
+
+COMMANDS = (play, bench, world, generate)
+SIMULATOR_LIBRARIES = ("mujoco", "numba")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one subcommand and return the exit status."""
+    parser = argparse.ArgumentParser(
+        prog="rescue", description="Play, check and train for RoboCupJunior Rescue."
+    )
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for command in COMMANDS:
+        command.add_parser(subparsers)
+    arguments = parser.parse_args(argv)
+    os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+    try:
+        status = arguments.run(arguments) or 0
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"rescue: {error}", file=sys.stderr)
+        return 2
+    except ModuleNotFoundError as error:
+        if error.name not in SIMULATOR_LIBRARIES:
+            raise
+        print(f"rescue: the simulator needs {error.name}, which is not installed", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("rescue: interrupted", file=sys.stderr)
+        return 1
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return status

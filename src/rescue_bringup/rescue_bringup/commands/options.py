@@ -1,0 +1,58 @@
+"""Arguments and checks that several subcommands share."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from rescue_bringup.matches.setup import Setup
+
+Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+MAX_SEED = 2**31 - 1
+THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
+
+
+def whole_number(lowest: int, highest: int) -> Callable[[str], int]:
+    """Return an argument type that takes whole numbers in a range."""
+
+    def convert(text: str) -> int:
+        if not (text.isdecimal() and len(text) < 20 and lowest <= int(text) <= highest):
+            raise argparse.ArgumentTypeError(f"must be a whole number from {lowest} to {highest}")
+        return int(text)
+
+    return convert
+
+
+def add_seed(parser: argparse.ArgumentParser, meaning: str) -> None:
+    """Add `--seed`."""
+    seed = whole_number(0, MAX_SEED)
+    parser.add_argument("--seed", type=seed, default=0, metavar="N", help=f"{meaning} (default 0)")
+
+
+def add_match_options(parser: argparse.ArgumentParser) -> None:
+    """Add the options that say how a match is played."""
+    add = parser.add_argument
+    add("--strategy", metavar="NAME", help="a built-in strategy, or your own as module:Class")
+    add("--robot", type=Path, metavar="FILE", help="a robot from Erebus's customiser")
+    add("--params", type=Path, metavar="FILE", help="YAML that overrides the default parameters")
+    add("--rough", action="store_true", help="vary what may differ in real Webots, by seed")
+
+
+def read_setup(world: Path | None, arguments: argparse.Namespace) -> "Setup":
+    """Read and check everything that a match needs."""
+    # The arrays are small, so a library's threads would only fight other matches for the cores.
+    for variable in THREAD_LIMITS:
+        os.environ[variable] = "1"
+    from rescue_bringup.matches.setup import load_setup
+
+    return load_setup(world, arguments.robot, arguments.params, arguments.strategy, arguments.rough)
+
+
+def print_notices(source: Path, notices: Iterable[str]) -> None:
+    """Warn on standard error, which leaves standard output to the result."""
+    for notice in notices:
+        print(f"warning: {source}: {notice}", file=sys.stderr)

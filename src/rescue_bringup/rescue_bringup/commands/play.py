@@ -1,0 +1,43 @@
+"""`rescue play`: one match in the built-in simulator."""
+
+import argparse
+from pathlib import Path
+
+from . import options
+
+
+def add_parser(subparsers: options.Subparsers) -> None:
+    """Add the subcommand."""
+    about = "play one match, and write result.json and report.html"
+    parser = subparsers.add_parser("play", help=about, description=about)
+    parser.add_argument(
+        "world", nargs="?", type=Path, metavar="WORLD", help="a .wbt file (default: built in)"
+    )
+    options.add_seed(parser, "fixes the noise, and so the whole match")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="default: runs/WORLD-seedN")
+    options.add_match_options(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Play, with a progress bar on a terminal, and print the score."""
+    setup = options.read_setup(arguments.world, arguments)
+
+    from tqdm import tqdm
+
+    from rescue_bringup.matches import runner, summary
+
+    options.print_notices(setup.world.path, setup.world.notices)
+    options.print_notices(setup.robot_path, setup.design.notices)
+    folder = arguments.out or Path("runs", f"{setup.world.path.stem}-seed{arguments.seed}")
+    layout = "{percentage:3.0f}%|{bar}| {n}/{total} s of game time{postfix} [{elapsed}]"
+    with tqdm(total=setup.world.game_time_s, bar_format=layout, disable=None, leave=False) as bar:
+
+        def show(game_time_s: float, score: float) -> None:
+            bar.set_postfix_str(f"score {score:.2f}", refresh=False)
+            bar.update(int(game_time_s) - bar.n)
+
+        result = runner.play_match(setup, arguments.seed, folder, show)
+    print(summary.match_summary(result))
+    print(f"\nWrote {folder / runner.RESULT_FILE} and {folder / runner.REPORT_FILE}")
+    return 0

@@ -1,0 +1,1 @@
+"""Matches in the built-in simulator: setting one up, playing it, and explaining its score."""
