@@ -2,6 +2,7 @@
 float64 x_m
 float64 y_m
 float64 facing_rad  # the wall's outward normal
+float64 spread_m  # the standard deviation of its place along the wall
 float64 range_m  # from the camera
 float64 angle_rad  # of the line of sight from the normal, anticlockwise
 float64 size_px  # the token's smaller extent in the picture

@@ -1,0 +1,58 @@
+"""Keeps the list of wall tokens, and draws it for RViz."""
+
+from typing import Any
+
+from builtin_interfaces.msg import Time
+from std_msgs.msg import ColorRGBA
+from visualization_msgs.msg import Marker, MarkerArray
+
+from rescue_core.camera import cameras_of
+from rescue_core.erebus_rules import WALL_HEIGHT_M
+from rescue_core.ros import topics
+from rescue_core.ros.lockstep import Tick
+from rescue_core.ros.messages import map_header, tokens_message
+from rescue_core.ros.node import RescueNode
+from rescue_core.ros.sightings import sightings_from
+from rescue_core.tokens import Token
+from rescue_mapping.tokens.token_map import TokenMap
+
+_LABEL_HEIGHT_M = 0.03
+_UNSETTLED = ColorRGBA(r=1.0, g=0.85, b=0.0, a=1.0)
+_SCORING = ColorRGBA(r=0.0, g=0.9, b=0.0, a=1.0)
+_DECOY = ColorRGBA(r=1.0, g=0.1, b=0.1, a=1.0)
+
+
+class TokenMapNode(RescueNode):
+    NAME = "token_map"
+
+    def __init__(self, **node_options: Any) -> None:
+        super().__init__(**node_options)
+        self._map = TokenMap(cameras_of(self.declare_robot()))
+        self._tokens = self.advertise(topics.TOKENS)
+        self._markers = self.advertise(topics.TOKEN_MARKERS)
+        self.each_tick([topics.SIGHTINGS], self._on_tick)
+
+    def _on_tick(self, tick: Tick) -> None:
+        self._map.add(sightings_from(tick[topics.SIGHTINGS]))
+        if not topics.TOKENS.is_due(tick.stamp_ms):
+            return
+        tokens = self._map.tokens()
+        self._tokens.publish(tokens_message(tokens, tick.stamp))
+        if self._markers.get_subscription_count():
+            labels = [_label(token, tick.stamp) for token in tokens]
+            clear = Marker(header=map_header(tick.stamp), action=Marker.DELETEALL)
+            self._markers.publish(MarkerArray(markers=[clear, *labels]))
+
+
+def _label(token: Token, stamp: Time) -> Marker:
+    marker = Marker(header=map_header(stamp), ns="tokens", id=token.id)
+    marker.type, marker.scale.z = Marker.TEXT_VIEW_FACING, _LABEL_HEIGHT_M
+    position = marker.pose.position
+    position.x, position.y, position.z = token.x_m, token.y_m, WALL_HEIGHT_M + _LABEL_HEIGHT_M / 2
+    if token.wanted_view:
+        marker.text, marker.color = "?", _UNSETTLED
+    elif token.expected_points > 0:
+        marker.text, marker.color = token.code, _SCORING
+    else:
+        marker.text, marker.color = "x", _DECOY
+    return marker

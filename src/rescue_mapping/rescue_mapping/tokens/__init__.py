@@ -1,0 +1,1 @@
+"""Fuses sightings into wall tokens, and says which view would settle each."""

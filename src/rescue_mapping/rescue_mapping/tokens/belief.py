@@ -1,0 +1,64 @@
+"""What a token's readings say, taken together."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rescue_core.geometry import Floats
+from rescue_core.sightings import Sighting, codes_of
+
+UNREAD_P_REAL = 0.1  # low enough that reporting it is expected to lose points
+
+_PRIOR_RAISED_LOG_ODDS = -0.5  # about a third of the letters are fakes
+_SHARP_LETTER_PX, _SHARP_TARGET_PX = 14.0, 24.0  # larger pictures are read no better
+_CUT_TRUST = 0.5
+_LEAST_CHANCE = 0.01  # no single reading rules anything out
+# Views of one token share their errors, so each counts for less than the better one before it.
+_DISCOUNT = 0.8
+
+
+@dataclass(frozen=True)
+class Belief:
+    code: str
+    p_real: float
+    p_code: float
+    p_raised: float = 0.0
+
+
+def trust(sighting: Sighting) -> float:
+    """Return how far a reading can be relied on, from 0 to 1."""
+    sharp_px = _SHARP_TARGET_PX if sighting.is_target else _SHARP_LETTER_PX
+    return min(sighting.size_px / sharp_px, 1.0) ** 2 * (1.0 if sighting.is_whole else _CUT_TRUST)
+
+
+def believe(readings: Sequence[Sighting], is_target: bool) -> Belief:
+    """Fuse readings that were taken from different places."""
+    codes = codes_of(is_target)
+    if not readings:
+        return Belief(codes[0], UNREAD_P_REAL, 1 / len(codes))
+    ranked = sorted(readings, key=trust, reverse=True)
+    weights = np.array([trust(reading) for reading in ranked]) * _discounts(len(ranked))
+    chances = np.array([reading.probabilities for reading in ranked])
+    scores = weights @ np.log(chances + _LEAST_CHANCE)
+    by_code = _normalised(scores[:-1])
+    best = int(by_code.argmax())
+    if is_target:
+        return Belief(codes[best], 1 - float(_normalised(scores)[-1]), float(by_code[best]))
+
+    evidence = sorted((reading.raised_log_odds for reading in readings), key=abs, reverse=True)
+    log_odds = _PRIOR_RAISED_LOG_ODDS + float(_discounts(len(evidence)) @ evidence)
+    p_raised = 1 / (1 + math.exp(-log_odds))
+    # A blurred letter often reads as nothing, but a phantom never reads as a letter.
+    p_letter = 1 - float(chances[:, -1].prod())
+    return Belief(codes[best], p_letter * (1 - p_raised), float(by_code[best]), p_raised)
+
+
+def _discounts(count: int) -> Floats:
+    return _DISCOUNT ** np.arange(count)
+
+
+def _normalised(scores: Floats) -> Floats:
+    odds = np.exp(scores - scores.max())
+    return odds / odds.sum()

@@ -1,0 +1,79 @@
+"""Publishes the wall tokens that the cameras see in each tick."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rescue_core.camera import cameras_of
+from rescue_core.geometry import Pose, wrap_angle
+from rescue_core.robot_design import PartKind
+from rescue_core.ros import topics
+from rescue_core.ros.images import image_from, image_message
+from rescue_core.ros.lockstep import Tick
+from rescue_core.ros.messages import pose_from, scan_from, up_of
+from rescue_core.ros.node import RescueNode
+from rescue_core.ros.sightings import sightings_message
+from rescue_core.settings import setting
+from rescue_core.sightings import Sighting
+from rescue_perception.detector import READERS, Detector
+from rescue_perception.sightings.annotate import annotated
+from rescue_perception.sightings.spotter import Spotter
+
+
+@dataclass(frozen=True)
+class TokenDetectorSettings:
+    letter_reader: str = setting("fomo", "How letters are read.", choices=READERS)
+    letter_model: str = setting("", "The reader's ONNX file; empty for the shipped model.")
+    max_tilt_rad: float = setting(0.04, "Frames are skipped while the body tilts more.", (0, 1))
+    min_move_m: float = setting(0.002, "A new look needs this much travel...", (0, 0.1))
+    min_turn_rad: float = setting(0.03, "...or this much turning.", (0, 1))
+
+
+class TokenDetectorNode(RescueNode):
+    NAME = "token_detector"
+    SETTINGS = TokenDetectorSettings
+
+    def __init__(self, **node_options: Any) -> None:
+        super().__init__(**node_options)
+        design = self.declare_robot()
+        self._settings = settings = self.declare_settings(TokenDetectorSettings)
+        model = Path(settings.letter_model) if settings.letter_model else None
+        self._cameras = cameras_of(design)
+        self._spotter = Spotter(
+            self._cameras, Detector("simulation", settings.letter_reader, model)
+        )
+        self._lidar_m = design.of_kind(PartKind.LIDAR)[0].position_m
+        self._last_look: Pose | None = None
+
+        self._images = [topics.image(camera.name) for camera in self._cameras]
+        self._sightings = self.advertise(topics.SIGHTINGS)
+        self._annotated = [
+            self.advertise(topics.Topic(f"{camera.name}/image_annotated", image.message_type))
+            for camera, image in zip(self._cameras, self._images, strict=True)
+        ]
+        self.each_tick([topics.POSE, topics.SCAN, *self._images], self._on_tick)
+
+    def _on_tick(self, tick: Tick) -> None:
+        level = up_of(tick[topics.POSE].pose.orientation)[2] > math.cos(self._settings.max_tilt_rad)
+        pose = pose_from(tick[topics.POSE])
+        sightings = self._look(tick, pose) if level and self._has_moved(pose) else []
+        self._sightings.publish(sightings_message(sightings, tick.stamp))
+
+    def _has_moved(self, pose: Pose) -> bool:
+        last = self._last_look
+        return (
+            last is None
+            or math.dist(pose[:2], last[:2]) >= self._settings.min_move_m
+            or abs(wrap_angle(pose.yaw_rad - last.yaw_rad)) >= self._settings.min_turn_rad
+        )
+
+    def _look(self, tick: Tick, pose: Pose) -> list[Sighting]:
+        self._last_look = pose
+        frames = [image_from(tick[topic]) for topic in self._images]
+        seen = self._spotter.look(frames, scan_from(tick[topics.SCAN], self._lidar_m), pose)
+        for index, publisher in enumerate(self._annotated):
+            if publisher.get_subscription_count():
+                picture = annotated(frames[index], self._cameras[index], pose, seen[index])
+                publisher.publish(image_message(picture, tick[self._images[index]].header))
+        return [sighting for sightings in seen for sighting in sightings]

@@ -1,0 +1,117 @@
+"""The level fan of sight lines from a camera to the walls, at the height of the tokens.
+
+Points in the plane are complex numbers here: x + iy in `base_link`.
+"""
+
+import math
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from rescue_core.camera import Camera
+from rescue_core.erebus_rules import TOKEN_HEIGHT_M
+from rescue_core.geometry import Floats, Ints
+from rescue_core.scan import Scan
+from rescue_perception.detection import Image
+from rescue_perception.sightings.colours import UNSEEN, sort_pixels
+from rescue_perception.sightings.own_body import own_body
+
+Points = NDArray[np.complex128]
+
+NEAREST_M, FARTHEST_M = 0.005, 0.4
+_LINES_PER_PX = 1.5  # pixels at the edge of a wide picture cover less angle than in the middle
+_MEDIAN_RAYS = 5
+_LARGEST_GAP_M = 0.02  # between two hits on one wall; more is a jump from one wall to another
+
+
+def wall_points(scan: Scan) -> Points:
+    """Return the scan's hits, anticlockwise, with noise calmed and corners kept."""
+    pad = _MEDIAN_RAYS // 2
+    reach_m = np.concatenate((scan.reach_m[-pad:], scan.reach_m, scan.reach_m[:pad]))
+    calm_m = cv2.medianBlur(reach_m.astype(np.float32)[None], _MEDIAN_RAYS)[0, pad:-pad]
+    points = complex(*scan.origin_m) + scan.directions.view(np.complex128)[:, 0] * calm_m
+    return points if scan.step_rad > 0 else points[::-1]
+
+
+class Fan:
+    """Sight lines from right to left, so one line's neighbours look at neighbouring wall."""
+
+    def __init__(self, camera: Camera) -> None:
+        self.camera = camera
+        self._clear = ~own_body(camera)
+        self.origin = complex(*camera.position_m[:2])
+        self._ahead = np.exp(1j * camera.heading_rad)
+        (centre_x, centre_y), focal_px = camera.centre_px, camera.focal_px
+        intrinsics = np.array([[focal_px, 0, centre_x], [0, focal_px, centre_y], [0, 0, 1]])
+        self.projection = intrinsics @ camera.rotation.T  # of offsets from the camera
+        self.step_rad = 1 / (camera.focal_px * _LINES_PER_PX)
+        bearings_rad = np.arange(-math.pi / 2, math.pi / 2, self.step_rad)
+        directions = self._ahead * np.exp(1j * bearings_rad)
+        ranges_m = 1 / np.linspace(1 / FARTHEST_M, 1 / NEAREST_M, camera.height_px * 4)
+        pixels = self._pixels_at(self.origin + directions * ranges_m[:, None])
+        pixels[~self._clear.ravel()[pixels]] = -1
+        in_view = (pixels >= 0).any(axis=0)
+        self.bearings_rad, self.directions = bearings_rad[in_view], directions[in_view]
+        self._band = np.unique(pixels[pixels >= 0])
+
+    def kinds(self, bgr: Image) -> Image:
+        """Return the kind of each pixel, with the robot's own body UNSEEN."""
+        return sort_pixels(bgr) * self._clear
+
+    def band(self, kinds: Image) -> Image:
+        """Return every pixel that could show a token's middle, at whatever range."""
+        return kinds.ravel()[self._band]
+
+    def ranges_m(self, walls: Points, lidar: complex) -> Floats:
+        """Return how far each line runs before it meets a wall; NaN where the lidar cannot tell."""
+        offsets = self._in_sight(walls, lidar) / self._ahead
+        offsets = offsets[offsets.real > 0]
+        if len(offsets) < 2:
+            return np.full(len(self.bearings_rad), np.nan)
+        bearings_rad = np.angle(offsets)
+        order = np.argsort(bearings_rad, kind="stable")
+        offsets, bearings_rad = offsets[order], bearings_rad[order]
+        ranges_m = np.interp(self.bearings_rad, bearings_rad, abs(offsets), np.nan, np.nan)
+        gaps = np.append(abs(offsets[1:] - offsets[:-1]) > _LARGEST_GAP_M, True)
+        ranges_m[gaps[np.searchsorted(bearings_rad, self.bearings_rad) - 1]] = np.nan
+        return ranges_m
+
+    def sample(self, kinds: Image, ranges_m: Floats) -> Image:
+        """Return the kind of pixel at the end of each line."""
+        near = ranges_m < FARTHEST_M
+        pixels = self._pixels_at(self.origin + self.directions * np.where(near, ranges_m, 0.0))
+        return np.where(near & (pixels >= 0), kinds.ravel()[pixels], UNSEEN)
+
+    def bearings_to(self, points: Points) -> Floats:
+        return np.angle((points - self.origin) / self._ahead)
+
+    def _in_sight(self, walls: Points, lidar: complex) -> Points:
+        """Return the hits that no nearer wall hides from the camera, as offsets from it.
+
+        Going round either way from the line through lidar and camera, bearings from the
+        camera only grow, except behind a corner.
+        """
+        axis = self.origin - lidar or self._ahead
+        from_axis_rad = np.angle((walls - lidar) / axis)
+        first = int(np.argmin(from_axis_rad))
+        offsets = np.concatenate((walls[first:], walls[:first])) - self.origin
+        turn_rad = abs(np.angle(offsets / axis))
+        right = np.count_nonzero(from_axis_rad < 0)
+        hidden_below_rad = np.concatenate(
+            (
+                np.maximum.accumulate(turn_rad[:right][::-1])[::-1],
+                np.maximum.accumulate(turn_rad[right:]),
+            )
+        )
+        return offsets[turn_rad >= hidden_below_rad - 2 * self.step_rad]
+
+    def _pixels_at(self, points: Points) -> Ints:
+        """Return the index in the flattened picture of each point at token height, or -1."""
+        points_m = np.empty((*points.shape, 3))
+        points_m[..., 0], points_m[..., 1] = points.real, points.imag
+        points_m[..., 2] = TOKEN_HEIGHT_M
+        pixels, inside = self.camera.project(points_m)
+        last = self.camera.width_px - 1, self.camera.height_px - 1
+        whole = np.minimum(pixels + 0.5, last).astype(np.intp)
+        return np.where(inside, whole[..., 1] * self.camera.width_px + whole[..., 0], -1)
