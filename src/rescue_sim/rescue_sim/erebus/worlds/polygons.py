@@ -5,6 +5,7 @@ import numpy as np
 from .solids import Array
 
 MAX_CLIPPED_CORNERS = 2000
+TRIES_PER_CORNER = 20  # a face that crosses itself may have no ear
 
 
 def triangulate(points: Array, face: list[int]) -> list[tuple[int, int, int]]:
@@ -15,8 +16,10 @@ def triangulate(points: Array, face: list[int]) -> list[tuple[int, int, int]]:
     normal = np.cross(corners, np.roll(corners, -1, axis=0)).sum(axis=0)
     axis = int(np.argmax(np.abs(normal)))
     flat = corners[:, (axis + 1) % 3] + 1j * np.sign(normal[axis]) * corners[:, (axis + 2) % 3]
-    left, triangles, misses = list(range(len(face))), [], 0
-    while len(left) > 3 and misses < len(left):
+    left, triangles = list(range(len(face))), []
+    for _ in range(TRIES_PER_CORNER * len(face)):
+        if len(left) == 3:
+            break
         a, b, c = left[-1], left[0], left[1]
         others = flat[left[2:-1]]
         inside = np.ones(len(others), dtype=bool)
@@ -26,9 +29,9 @@ def triangulate(points: Array, face: list[int]) -> list[tuple[int, int, int]]:
         convex = ((flat[c] - flat[b]) * np.conj(flat[b] - flat[a])).imag > -1e-12
         if convex and not inside.any():
             triangles.append((face[a], face[b], face[c]))
-            left, misses = left[1:], 0
+            left = [a, *left[1:-1]]
         else:
-            left, misses = [*left[1:], b], misses + 1
+            left = [*left[1:], b]
     return triangles + _fan([face[index] for index in left])
 
 

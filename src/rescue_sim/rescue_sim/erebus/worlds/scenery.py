@@ -17,8 +17,8 @@ from .solids import FLOOR_Y_M, WALL_COLOUR, Array, Box, Colour, Mesh, Round, Sol
 from .vrml import MAX_DEPTH, Node, WorldError, parse
 
 # USE can repeat a subtree any number of times, so the file's size does not bound these.
-MAX_NODES = 20_000
-MAX_MESH_VALUES = 1_000_000
+MAX_NODES = 5000
+MAX_MESH_VALUES = 500_000
 MAX_PRESET_BYTES = 1_000_000
 
 OBSTACLE_COLOUR = (0.45, 0.45, 0.45)
@@ -70,7 +70,7 @@ class Scenery:
         if node.nodes("physics") if node.type == "Solid" else node.flag("physics"):
             self.notices.append("movable objects are held fixed")
         if node.type in _GROUPS:
-            inner = frame.enter(node)
+            inner = frame if node.type == "Group" else frame.enter(node)
             for child in node.nodes():
                 solid = collides or bool(node.nodes("boundingObject"))
                 self._visit(child, inner, surface, solid, depth + 1)
