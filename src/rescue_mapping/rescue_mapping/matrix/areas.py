@@ -1,4 +1,4 @@
-"""Finds Area 4: the room that the passages' colours lead to."""
+"""Finds Area 4: the room that the passages' colours lead to, out to its walls."""
 
 from collections import deque
 
@@ -7,76 +7,87 @@ from scipy import ndimage
 
 from rescue_core.floor import Floor
 from rescue_core.geometry import Ints, Mask
-from rescue_mapping.matrix.frame import CELLS_PER_TILE
+from rescue_mapping.matrix.frame import CELLS_PER_TILE, by_quarter, by_tile
+from rescue_mapping.matrix.rooms import NO_ROOM, ROOMY_M, Rooms
+from rescue_mapping.matrix.shapes import Shape
+from rescue_mapping.matrix.survey import Survey
 from rescue_mapping.matrix.walls import Layout
 
 PASSAGES_TO_AREA_4 = (Floor.PASSAGE_1_4, Floor.PASSAGE_2_4, Floor.PASSAGE_3_4)
 OTHER_PASSAGES = (Floor.PASSAGE_1_2, Floor.PASSAGE_1_3, Floor.PASSAGE_2_3)
+INSIDE, UNDECIDED, OUTSIDE = 1, 0, -1
+MIN_FREE_SHAPE_POINTS = 30  # that face a room, before shapes alone make it Area 4
 _STEPS = ((-1, 0), (1, 0), (0, -1), (0, 1))
-_NO_ROOM = 0
+_SIDES = np.array([[0, 1, 0], [1, 0, 1], [0, 1, 0]])
 
 
-def find_area_4(layout: Layout, seen: Mask, floors: Ints, start: Ints) -> Mask:
-    """Return which tiles belong to Area 4. `seen` is by quarter tile, `floors` by tile."""
+def find_area_4(
+    survey: Survey, layout: Layout, shapes: list[Shape], floors: Ints, start: Ints
+) -> Mask:
+    """Return which tiles belong to Area 4, given the `Floor` value of each."""
     passages = np.isin(floors, PASSAGES_TO_AREA_4 + OTHER_PASSAGES)
-    if not np.isin(floors, PASSAGES_TO_AREA_4).any():
+    rooms = Rooms(survey, passages | (floors == Floor.HOLE))
+    votes = _judge_by_passages(rooms, layout, floors, start)
+    if INSIDE not in votes:  # a passage was missed, or its colour misread
+        votes[_rooms_with_free_shapes(rooms, shapes)] = INSIDE
+        votes[[NO_ROOM, rooms.on_tile(start)]] = UNDECIDED, OUTSIDE
+    if INSIDE not in votes:
         return np.zeros_like(passages)
-    rooms = _rooms(layout, seen, passages)
-    verdicts = _judge_rooms(rooms, layout, floors, start)
-    signs = np.zeros(rooms.max() + 1, np.intp)
-    signs[list(verdicts)] = [1 if is_area_4 else -1 for is_area_4 in verdicts.values()]
 
-    # A quarter tile belongs to the room of the spots at its corners, or else to the nearest.
-    spots = signs[rooms]
-    quarters = np.sign(spots[:-1, :-1] + spots[:-1, 1:] + spots[1:, :-1] + spots[1:, 1:])
-    quarters[_by_quarter(passages)] = -1
-    _spread(quarters, layout.straight, seen)
-    _spread(quarters, layout.straight, _bounding_box(_by_quarter(_by_tile(quarters) > 0)))
-    return np.asarray(ndimage.binary_fill_holes(_by_tile(quarters) > 0) & ~passages)
+    quarters = np.sign(rooms.votes_at(survey.quarter_spots_m, votes).sum(axis=2))
+    quarters[by_quarter(passages)] = OUTSIDE
+    _spread(quarters, layout.straight, survey.seen_quarters)
+    # What was never seen lies behind a shape, or is off the field: stay within the box.
+    box = _bounding_box(by_tile(quarters) > 0)
+    _spread(quarters, layout.straight, by_quarter(box))
+    area = by_tile(quarters) > 0
 
-
-def _rooms(layout: Layout, seen: Mask, passages: Mask) -> Ints:
-    """Number the spots where the robot fits, vertex by vertex, by the room that they are in.
-
-    Areas often meet at gaps half a tile wide. The robot cannot pass those, and nor does a room.
-    """
-    taken = ndimage.binary_dilation(layout.straight)
-    for flip in ((1, 1), (1, -1), (-1, 1)):
-        taken[tuple((layout.curves + layout.corners * flip).T)] = True
-    closed = np.pad(~seen | _by_quarter(passages), 1, constant_values=True)
-    beside_closed = closed[:-1, :-1] | closed[:-1, 1:] | closed[1:, :-1] | closed[1:, 1:]
-    return np.asarray(ndimage.label(~taken[::2, ::2] & ~beside_closed)[0])
+    # A tile with Area 4 on three sides is part of it, unless another room plainly reaches in.
+    hemmed_in = ndimage.correlate(area.astype(np.intp), _SIDES, mode="constant") >= 3
+    for tile in np.argwhere(hemmed_in & ~area):
+        area[tuple(tile)] = passages[tuple(tile)] or votes[rooms.on_tile(tile)] != OUTSIDE
+    return area
 
 
-def _judge_rooms(rooms: Ints, layout: Layout, floors: Ints, start: Ints) -> dict[int, bool]:
-    """Say of each room, where the passages tell, whether it is Area 4."""
-    verdicts = {int(rooms[tuple(2 * start + 1)]): False}
+def _judge_by_passages(rooms: Rooms, layout: Layout, floors: Ints, start: Ints) -> Ints:
+    """Return each room's vote. Of the rooms at a passage to Area 4, just one side is inside."""
+    votes = np.full(rooms.count + 1, UNDECIDED)
+    votes[rooms.on_tile(start)] = OUTSIDE
     for tile in np.argwhere(np.isin(floors, OTHER_PASSAGES)):
-        verdicts |= dict.fromkeys(_rooms_at(tile, rooms, layout), False)
-    doors = [_rooms_at(t, rooms, layout) for t in np.argwhere(np.isin(floors, PASSAGES_TO_AREA_4))]
-    for door in doors * len(doors):
-        known = {verdicts[room] for room in door if room in verdicts}
+        votes[_rooms_beside(tile, rooms, layout)] = OUTSIDE
+    votes[NO_ROOM] = UNDECIDED
+    entrances = np.argwhere(np.isin(floors, PASSAGES_TO_AREA_4))
+    doors = [_rooms_beside(tile, rooms, layout) for tile in entrances]
+    for door in doors * len(doors):  # each round carries the verdict through one more passage
+        known = set(votes[door].tolist()) - {UNDECIDED}
         if len(known) == 1:
-            verdicts = dict.fromkeys(door, not known.pop()) | verdicts
-    verdicts.pop(_NO_ROOM, None)
-    return verdicts
+            votes[door[votes[door] == UNDECIDED]] = -known.pop()
+    return votes
 
 
-def _rooms_at(tile: Ints, rooms: Ints, layout: Layout) -> set[int]:
+def _rooms_beside(tile: Ints, rooms: Rooms, layout: Layout) -> Ints:
     """Return the rooms that open onto a tile."""
-    centre = CELLS_PER_TILE * tile + 2
     found = set()
     for step in np.array(_STEPS):
-        halves = centre + 2 * step + np.outer((-1, 1), step[::-1])
+        halves = CELLS_PER_TILE * tile + 2 + 2 * step + np.outer((-1, 1), step[::-1])
         if not layout.straight[tuple(halves.T)].any():
-            found.add(int(rooms[tuple(centre // 2 + 2 * step)]))
-    return found - {_NO_ROOM}
+            found.add(rooms.on_tile(tile + step))
+    return np.array(sorted(found - {NO_ROOM}), np.intp)
+
+
+def _rooms_with_free_shapes(rooms: Rooms, shapes: list[Shape]) -> Mask:
+    points = np.zeros(rooms.count + 1, np.intp)
+    for shape in shapes:
+        if not shape.may_be_obstacle:
+            np.add.at(points, rooms.at(shape.places_m + shape.normals * 1.2 * ROOMY_M), 1)
+    return points >= MIN_FREE_SHAPE_POINTS
 
 
 def _spread(quarters: Ints, straight: Mask, allowed: Mask) -> None:
-    """Give each allowed quarter tile that is still 0 the value that is nearest round the walls."""
-    wanted = allowed & (quarters == 0)
-    queue = deque(map(tuple, np.argwhere((quarters != 0) & ndimage.binary_dilation(wanted)).tolist()))
+    """Give each allowed, undecided quarter tile the vote that is nearest round the walls."""
+    wanted = allowed & (quarters == UNDECIDED)
+    sources = (quarters != UNDECIDED) & ndimage.binary_dilation(wanted)
+    queue = deque(map(tuple, np.argwhere(sources).tolist()))
     waiting = set(map(tuple, np.argwhere(wanted).tolist()))
     while queue:
         row, column = queue.popleft()
@@ -93,11 +104,3 @@ def _bounding_box(mask: Mask) -> Mask:
     for slices in ndimage.find_objects(mask.astype(np.intp)):
         box[slices] = True
     return box
-
-
-def _by_quarter(tiles: Mask) -> Mask:
-    return tiles.repeat(2, axis=0).repeat(2, axis=1)
-
-
-def _by_tile(quarters: Ints) -> Ints:
-    return quarters[::2, ::2] + quarters[::2, 1::2] + quarters[1::2, ::2] + quarters[1::2, 1::2]

@@ -6,14 +6,15 @@ import numpy as np
 
 from rescue_core.erebus_rules import TILE_M, TileLattice
 from rescue_core.floor import Floor, FloorTiles
-from rescue_core.geometry import Floats, Ints, Mask, unit_vector
+from rescue_core.geometry import unit_vector
 from rescue_core.grid import Grid, Walls
 from rescue_core.tokens import Token
 from rescue_mapping.matrix import notation
 from rescue_mapping.matrix.areas import find_area_4
 from rescue_mapping.matrix.frame import CELLS_PER_TILE, MatrixFrame
+from rescue_mapping.matrix.hidden import with_hidden_walls
 from rescue_mapping.matrix.notation import Cells
-from rescue_mapping.matrix.shapes import obstacle_centres_m, off_lattice
+from rescue_mapping.matrix.shapes import find_shapes
 from rescue_mapping.matrix.survey import Survey
 from rescue_mapping.matrix.walls import Layout, find_walls
 
@@ -37,16 +38,16 @@ def build_matrix(
     floors[tuple(frame.tiles_at(floor.centres_m).T)] = floor.kinds
 
     survey = Survey.of(frame, grid, walls)
-    seen = survey.seen_quarters()
-    layout = find_walls(survey)
-    area_4 = find_area_4(layout, seen, floors, start)
+    layout = with_hidden_walls(find_walls(survey), survey)
+    shapes = find_shapes(survey, layout)
+    area_4 = find_area_4(survey, layout, shapes, floors, start)
 
     cells = notation.wall_cells(layout)
     for tile in np.argwhere(floors != Floor.PLAIN):
         notation.write_floor(cells, tile, notation.FLOOR_SYMBOLS[floors[tuple(tile)]])
     _write_tokens(cells, frame, layout, tokens)
-    for tile in _obstacle_tiles(survey, layout, area_4):
-        notation.write_floor(cells, tile, notation.OBSTACLE)
+    for shape in shapes:
+        notation.write_floor(cells, (shape.centre_m // TILE_M).astype(np.intp), notation.OBSTACLE)
     notation.write_area_4(cells, area_4)
     notation.write_floor(cells, start, notation.START)  # last: without it the map scores nothing
     return _padded(cells)
@@ -60,15 +61,6 @@ def _write_tokens(cells: Cells, frame: MatrixFrame, layout: Layout, tokens: list
     for token, place_m, straight in zip(tokens, places_m, on_straight, strict=True):
         normal = frame.directions(unit_vector(token.facing_rad))
         notation.write_token(cells, place_m, normal, token.code, straight)
-
-
-def _obstacle_tiles(survey: Survey, layout: Layout, area_4: Mask) -> Ints:
-    stray = off_lattice(survey, layout) & ~area_4[tuple(_tiles_at(survey.places_m).T)]
-    return _tiles_at(obstacle_centres_m(survey.places_m[stray], survey.normals[stray]))
-
-
-def _tiles_at(places_m: Floats) -> Ints:
-    return (places_m // TILE_M).astype(np.intp)
 
 
 def _padded(cells: Cells) -> Cells:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rescue_core.erebus_rules import TILE_M, TileLattice
-from rescue_core.geometry import Floats, Ints
+from rescue_core.geometry import Floats, Ints, Mask
 
 CELLS_PER_TILE = 4
 CELL_M = TILE_M / CELLS_PER_TILE
@@ -52,3 +52,13 @@ class MatrixFrame:
     def directions(vectors: Floats) -> Floats:
         """Turn (x, y) in the map frame into (south, east)."""
         return np.asarray(vectors[..., ::-1] * (-1.0, 1.0))
+
+
+def by_quarter(tiles: Mask) -> Mask:
+    """Give each quarter tile its tile's value."""
+    return tiles.repeat(2, axis=0).repeat(2, axis=1)
+
+
+def by_tile(quarters: Ints) -> Ints:
+    """Give each tile the sum of its quarters."""
+    return quarters[::2, ::2] + quarters[::2, 1::2] + quarters[1::2, ::2] + quarters[1::2, 1::2]

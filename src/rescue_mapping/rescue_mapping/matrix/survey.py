@@ -1,6 +1,7 @@
 """What the lidar found, in the matrix's frame."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -30,8 +31,13 @@ class Survey:
         on_grid = abs(self.grid.frame.centres_m(*cells) - points_m) < self.grid.frame.cell_m
         return np.asarray((self.grid.cells[cells] == FREE) & on_grid[..., 0] & on_grid[..., 1])
 
-    def seen_quarters(self) -> Mask:
-        """Return which quarter tiles the lidar has looked into."""
+    @cached_property
+    def quarter_spots_m(self) -> Floats:
+        """Rows x columns of quarter tiles x a few places spread over each."""
         corners_m = np.moveaxis(np.indices(self.frame.quarters), 0, -1) * QUARTER_M
-        free = self.is_free(corners_m[:, :, None] + _SPOTS_M)
-        return np.asarray(free.sum(axis=2) >= MIN_FREE_SPOTS)
+        return np.asarray(corners_m[:, :, None] + _SPOTS_M)
+
+    @cached_property
+    def seen_quarters(self) -> Mask:
+        """Which quarter tiles the lidar has looked into."""
+        return np.asarray(self.is_free(self.quarter_spots_m).sum(axis=2) >= MIN_FREE_SPOTS)

@@ -22,7 +22,8 @@ STRAIGHT_MIDDLE_M = 0.04
 CURVE_MIDDLE_RAD = np.radians(48)
 MIN_STRETCHES = 2
 _ACROSS_M = np.array([-0.009, -0.004, 0.0, 0.004, 0.009])  # all free if no wall stands there
-_STRETCH_CENTRES = (np.arange(STRETCHES) + 0.5) / STRETCHES - 0.5
+# Where to look for a wall that is not there: each stretch, and a little beyond the middle.
+_PROBES = (np.arange(-1, STRETCHES + 1) + 0.5) / STRETCHES - 0.5
 _CORNERS = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
 
 
@@ -82,7 +83,7 @@ def _find_straight(survey: Survey, across: Floats) -> Ints:
     on_face = _on_face(dots(offsets_m, across), dots(survey.normals, across))
     shares = dots(offsets_m, along) / STRAIGHT_MIDDLE_M
     cells, voted = _tally(cells[on_face], shares[on_face], survey)
-    lines_m = cells[:, None] * CELL_M + np.outer(_STRETCH_CENTRES * STRAIGHT_MIDDLE_M, along)
+    lines_m = cells[:, None] * CELL_M + np.outer(_PROBES * STRAIGHT_MIDDLE_M, along)
     return cells[_margins(voted, lines_m, across[None], survey) > 0]
 
 
@@ -94,7 +95,7 @@ def _find_curves(survey: Survey, corner: Ints) -> tuple[Ints, Ints]:
     on_face = _on_face(radii_m - QUARTER_M, dots(survey.normals * corner, spokes_m) / radii_m)
     angles_rad = np.arctan2(spokes_m[on_face, 1], spokes_m[on_face, 0])
     cells, voted = _tally(cells[on_face], (angles_rad - np.pi / 4) / CURVE_MIDDLE_RAD, survey)
-    angles_rad = np.pi / 4 + _STRETCH_CENTRES * CURVE_MIDDLE_RAD
+    angles_rad = np.pi / 4 + _PROBES * CURVE_MIDDLE_RAD
     outward = np.column_stack((np.cos(angles_rad), np.sin(angles_rad))) * corner
     lines_m = (cells - corner)[:, None] * CELL_M + outward * QUARTER_M
     return cells, _margins(voted, lines_m, outward, survey)
@@ -118,5 +119,5 @@ def _tally(cells: Ints, shares: Floats, survey: Survey) -> tuple[Ints, Mask]:
 def _margins(voted: Mask, lines_m: Floats, across: Floats, survey: Survey) -> Ints:
     """Return each piece's stretches with votes less those seen through, or 0."""
     sections_m = lines_m[:, :, None] + across[:, None] * _ACROSS_M[:, None]
-    seen_through = survey.is_free(sections_m).all(axis=2) & ~voted
+    seen_through = survey.is_free(sections_m).all(axis=2) & ~np.pad(voted, ((0, 0), (1, 1)))
     return np.asarray(np.maximum(voted.sum(axis=1) - 2 * seen_through.sum(axis=1), 0))
