@@ -49,11 +49,7 @@ class Match:
     @property
     def path(self) -> list[tuple[float, float, float, float]]:
         """The true time, x, z and yaw at every tick, in Webots' frame."""
-        path = []
-        for tick, (motion, _) in enumerate(self._drive.history):
-            x, _y, z = to_webots(motion.position_m)
-            path.append((tick * TICK_S, x, z, webots_yaw(motion.quaternion_wxyz)))
-        return path
+        return self.referee.path
 
     def controller_module(self) -> ModuleType:
         """Return a stand-in for Webots' `controller` module, whose `Robot()` joins this match."""

@@ -48,8 +48,6 @@ def sign_patches(sign: Sign, protos: Path | None, conditions: Conditions) -> lis
     """Return what is seen of a sign. The first patch of a token carries its picture."""
     if sign.kind == "letter" and not sign.code:
         return _fake_patches(sign, protos, conditions)
-    if sign.kind == "target" and not _is_drawn(sign.symbol):
-        return []
     size_m = conditions.letter_size_m if sign.kind == "letter" else conditions.target_size_m
     material = Material(glow=_UNLIT, texture=sign_texture(sign, protos, found=False))
     return [Patch(_card(sign, size_m, _CARD_FACE_M), material, uv=_SQUARE * (1, -1) + 0.5)]
@@ -63,10 +61,6 @@ def sign_texture(sign: Sign, protos: Path | None, found: bool) -> Bytes:
     if found:
         colours[1:] = np.where(colours[1:], _FOUND_LEVELS[1], _FOUND_LEVELS[0])
     return np.asarray(colours.astype(np.uint8)[_ring_numbers()])
-
-
-def _is_drawn(rings: str) -> bool:
-    return len(rings) == len(_RING_RADII) and set(rings) <= set(_RING_COLOURS)
 
 
 @cache
