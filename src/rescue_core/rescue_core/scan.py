@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -33,10 +33,9 @@ class Scan:
     origin_m: Floats  # the lidar's x and y on the robot
     max_range_m: float = 1.0
 
-    @cached_property
+    @property
     def directions(self) -> Floats:
-        bearings_rad = self.first_bearing_rad + self.step_rad * np.arange(len(self.ranges_m))
-        return np.column_stack((np.cos(bearings_rad), np.sin(bearings_rad)))
+        return _fan(self.first_bearing_rad, self.step_rad, len(self.ranges_m))
 
     @cached_property
     def hits(self) -> Mask:
@@ -88,6 +87,14 @@ class Scan:
             np.where(flat[:, None], normals, -self.directions),
             flat,
         )
+
+
+@lru_cache
+def _fan(first_bearing_rad: float, step_rad: float, count: int) -> Floats:
+    bearings_rad = first_bearing_rad + step_rad * np.arange(count)
+    directions = np.column_stack((np.cos(bearings_rad), np.sin(bearings_rad)))
+    directions.flags.writeable = False  # every scan shares it
+    return directions
 
 
 def _as_vectors(numbers: np.ndarray) -> Floats:

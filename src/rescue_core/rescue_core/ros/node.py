@@ -10,6 +10,7 @@ from rclpy.event_handler import PublisherEventCallbacks, SubscriptionEventCallba
 from rclpy.node import Node
 from rclpy.publisher import Publisher
 
+from rescue_core.errors import InputError
 from rescue_core.robot_design import RobotDesign, load_design
 from rescue_core.ros.lockstep import Tick, TickGatherer
 from rescue_core.ros.topics import Topic
@@ -52,7 +53,12 @@ class RescueNode(Node):
             self.listen(topic, partial(gatherer.add, topic))
 
     def _declare(
-        self, name: str, default: Any, description: str, bounds: tuple[Any, Any] | None = None
+        self,
+        name: str,
+        default: Any,
+        description: str,
+        bounds: tuple[Any, Any] | None = None,
+        choices: Sequence[Any] | None = None,
     ) -> Any:
         about = ParameterDescriptor(description=description, read_only=True)
         if bounds and isinstance(default, float):
@@ -60,4 +66,9 @@ class RescueNode(Node):
             about.floating_point_range = [FloatingPointRange(from_value=low, to_value=high)]
         elif bounds:
             about.integer_range = [IntegerRange(from_value=bounds[0], to_value=bounds[1])]
-        return self.declare_parameter(name, default, about).value
+        if choices:
+            about.additional_constraints = f"one of {', '.join(map(str, choices))}"
+        value = self.declare_parameter(name, default, about).value
+        if choices and value not in choices:
+            raise InputError(f"{self.NAME}: {name} must be {about.additional_constraints}")
+        return value

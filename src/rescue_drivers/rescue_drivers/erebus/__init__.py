@@ -1,0 +1,1 @@
+"""Talks to Erebus through the Webots `controller` API, and through nothing else."""

@@ -1,0 +1,87 @@
+"""Reads Webots' sensors. Its axes become ROS's here, and nowhere else."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial.transform import Rotation
+
+from rescue_core.geometry import Floats
+from rescue_core.robot_design import LIDAR_LOW_SLOPE_RAD, LIDAR_MAIN_SLOPE_RAD, Part
+
+# Webots' world has y up and z south; its robot has x right, y up and z backward.
+_MAP_FROM_WORLD = Rotation.from_matrix([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
+_BASE_FROM_ROBOT = Rotation.from_matrix([[0, 0, -1], [-1, 0, 0], [0, 1, 0]])
+
+
+class Sensor:
+    def __init__(self, robot: Any, part: Part, tick_ms: int) -> None:
+        self.part = part
+        self._device = robot.getDevice(part.name)
+        self._device.enable(tick_ms)
+
+
+class Gps(Sensor):
+    def position_m(self) -> tuple[float, float]:
+        x_m, _, z_m = self._device.getValues()
+        return float(x_m), -float(z_m)
+
+
+class InertialUnit(Sensor):
+    def __init__(self, robot: Any, part: Part, tick_ms: int) -> None:
+        super().__init__(robot, part, tick_ms)
+        unmount = _BASE_FROM_ROBOT.inv() * Rotation.from_matrix(part.rotation).inv()
+        # Composing rotations is linear in the quaternion, so one matrix does it all.
+        left, right = _MAP_FROM_WORLD.as_quat(), unmount.as_quat()
+        self._to_ros = np.array([_product(_product(left, unit), right) for unit in np.eye(4)])
+
+    def quaternion(self) -> Floats:
+        """Return base_link's orientation in the map frame, as x, y, z, w."""
+        return np.array(self._device.getQuaternion()) @ self._to_ros
+
+
+class Lidar(Sensor):
+    """Gives the two layers that slope down; the other two pass over the walls."""
+
+    def __init__(self, robot: Any, part: Part, tick_ms: int) -> None:
+        super().__init__(robot, part, tick_ms)
+        upright = part.rotation[2, 2] > 0
+        self.rays = self._device.getHorizontalResolution()
+        self._layers = (2, 3) if upright else (1, 0)
+        self.first_bearing_rad = math.atan2(part.rotation[1, 0], part.rotation[0, 0])
+        self.step_rad = math.tau / self.rays * (-1 if upright else 1)
+        self.min_range_m = float(self._device.getMinRange())
+        self.max_range_m = float(self._device.getMaxRange())
+
+    def level_ranges_m(self) -> list[NDArray[np.float32]]:
+        """Return the main layer and the low one."""
+        image = self._device.getRangeImage()  # getLayerRangeImage always gives layer 0
+        slopes_rad = (LIDAR_MAIN_SLOPE_RAD, LIDAR_LOW_SLOPE_RAD)
+        return [
+            np.array(image[layer * self.rays : (layer + 1) * self.rays], np.float32)
+            * np.float32(math.cos(slope_rad))
+            for layer, slope_rad in zip(self._layers, slopes_rad, strict=True)
+        ]
+
+
+class Camera(Sensor):
+    def bgr(self) -> NDArray[np.uint8]:
+        bgra = np.frombuffer(self._device.getImage(), np.uint8)
+        return bgra.reshape(self.part.height_px, self.part.width_px, 4)[:, :, :3]
+
+
+class DistanceSensor(Sensor):
+    def most_range_m(self) -> float:
+        """Return the range if the surface is white. A less red one is nearer, down to a fifth."""
+        value = float(self._device.getValue())
+        return value if value < self.max_range_m else math.inf
+
+    @property
+    def max_range_m(self) -> float:
+        return float(self._device.getMaxValue())
+
+
+def _product(a: Floats, b: Floats) -> Floats:
+    vector = a[3] * b[:3] + b[3] * a[:3] + np.cross(a[:3], b[:3])
+    return np.append(vector, a[3] * b[3] - a[:3] @ b[:3])

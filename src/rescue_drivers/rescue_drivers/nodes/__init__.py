@@ -1,0 +1,1 @@
+"""The ROS nodes: thin adapters round the algorithms."""

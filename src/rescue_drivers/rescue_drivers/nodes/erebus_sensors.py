@@ -1,0 +1,120 @@
+"""Publishes the Erebus robot's sensors as standard messages."""
+
+import array
+from typing import Any
+
+import numpy as np
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import PointStamped
+from sensor_msgs.msg import CameraInfo, Imu, JointState, LaserScan, Range
+from std_msgs.msg import Header
+from tf2_msgs.msg import TFMessage
+
+from rescue_core.camera import Camera, cameras_of
+from rescue_core.robot_design import PartKind, RobotDesign
+from rescue_core.ros import topics
+from rescue_core.ros.images import image_message
+from rescue_core.ros.messages import BASE_FRAME, MAP_FRAME
+from rescue_core.ros.node import RescueNode
+from rescue_core.ros.transforms import mount_transform
+from rescue_drivers.erebus import sensors
+from rescue_drivers.erebus.wheels import Wheels
+
+_NOT_REPORTED = -1.0  # as a covariance's first element
+
+
+class SensorPublisher:
+    """Messages are made once and refilled each tick: making one costs more than sending it."""
+
+    def __init__(
+        self, node: RescueNode, robot: Any, design: RobotDesign, wheels: Wheels, tick_ms: int
+    ) -> None:
+        self._node = node
+        self._wheels = wheels
+        self._mounts = TFMessage()
+        self._outputs: list[tuple[Any, Any]] = []
+
+        def open_all(sensor_type: Any, kind: PartKind) -> list[Any]:
+            return [sensor_type(robot, part, tick_ms) for part in design.of_kind(kind)]
+
+        (self._gps,) = open_all(sensors.Gps, PartKind.GPS)
+        (self._inertial_unit,) = open_all(sensors.InertialUnit, PartKind.INERTIAL_UNIT)
+        (self._lidar,) = open_all(sensors.Lidar, PartKind.LIDAR)
+        joints = JointState(name=["left_wheel", "right_wheel"])
+        self._joints = self._output(topics.JOINT_STATES, joints, BASE_FRAME)
+        self._fix = self._output(topics.GPS, PointStamped(), MAP_FRAME)
+        self._imu = self._output(topics.IMU, Imu(), BASE_FRAME)
+        self._imu.angular_velocity_covariance[0] = _NOT_REPORTED
+        self._imu.linear_acceleration_covariance[0] = _NOT_REPORTED
+        self._scans = [self._add_scan(topic) for topic in (topics.SCAN, topics.SCAN_LOW)]
+        self._mount("lidar", self._lidar.part.position_m, np.eye(3))
+
+        devices = open_all(sensors.DistanceSensor, PartKind.DISTANCE_SENSOR)
+        self._ranges = [(device, self._add_range(i, device)) for i, device in enumerate(devices)]
+        devices = open_all(sensors.Camera, PartKind.CAMERA)
+        self._cameras = [
+            (device, *self._add_camera(camera))
+            for device, camera in zip(devices, cameras_of(design), strict=True)
+        ]
+        for device in open_all(sensors.Camera, PartKind.COLOUR_SENSOR):
+            self._cameras.append((device, node.advertise(topics.FLOOR_COLOUR), "colour_sensor"))
+            self._mount("colour_sensor", device.part.position_m, device.part.rotation)
+        node.advertise(topics.TF_STATIC).publish(self._mounts)
+
+    def publish(self, stamp: Time) -> None:
+        self._joints.position = array.array("d", self._wheels.angles_rad())
+        self._fix.point.x, self._fix.point.y = self._gps.position_m()
+        q = self._imu.orientation
+        q.x, q.y, q.z, q.w = self._inertial_unit.quaternion().tolist()
+        for scan, ranges_m in zip(self._scans, self._lidar.level_ranges_m(), strict=True):
+            scan.ranges = array.array("f", ranges_m.tobytes())
+        for device, reading in self._ranges:
+            reading.range = device.most_range_m()
+        for publisher, message in self._outputs:
+            message.header.stamp = stamp
+            publisher.publish(message)
+        for device, publisher, frame in self._cameras:
+            publisher.publish(image_message(device.bgr(), Header(stamp=stamp, frame_id=frame)))
+
+    def _output(self, topic: topics.Topic, message: Any, frame: str) -> Any:
+        message.header.frame_id = frame
+        self._outputs.append((self._node.advertise(topic), message))
+        return message
+
+    def _mount(self, frame: str, position_m: np.ndarray, rotation: np.ndarray) -> None:
+        self._mounts.transforms.append(mount_transform(frame, position_m, rotation))
+
+    def _add_scan(self, topic: topics.Topic) -> LaserScan:
+        lidar = self._lidar
+        scan = LaserScan(
+            angle_min=lidar.first_bearing_rad,
+            angle_max=lidar.first_bearing_rad + lidar.step_rad * (lidar.rays - 1),
+            angle_increment=lidar.step_rad,
+            range_min=lidar.min_range_m,
+            range_max=lidar.max_range_m,
+        )
+        return self._output(topic, scan, "lidar")
+
+    def _add_range(self, index: int, device: sensors.DistanceSensor) -> Range:
+        frame = f"distance_{index}"
+        self._mount(frame, device.part.position_m, device.part.rotation)
+        reading = Range(radiation_type=Range.INFRARED, max_range=device.max_range_m)
+        return self._output(topics.distance(index), reading, frame)
+
+    def _add_camera(self, camera: Camera) -> tuple[Any, str]:
+        frame = f"{camera.name}_optical"
+        self._mount(frame, camera.position_m, camera.rotation)
+        focal, (centre_x, centre_y) = camera.focal_px, camera.centre_px
+        matrix = np.array([[focal, 0, centre_x], [0, focal, centre_y], [0, 0, 1]])
+        info = CameraInfo(
+            header=Header(frame_id=frame),
+            width=camera.width_px,
+            height=camera.height_px,
+            distortion_model="plumb_bob",
+            d=[0.0] * 5,
+            k=matrix.ravel(),
+            r=np.eye(3).ravel(),
+            p=(matrix @ np.eye(3, 4)).ravel(),
+        )
+        self._node.advertise(topics.camera_info(camera.name)).publish(info)
+        return self._node.advertise(topics.image(camera.name)), frame

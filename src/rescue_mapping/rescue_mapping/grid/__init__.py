@@ -1,0 +1,1 @@
+"""Free space and wall faces, from the lidar."""

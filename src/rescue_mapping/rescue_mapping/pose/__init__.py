@@ -1,0 +1,1 @@
+"""Where the robot is: wheels and lidar give motion, GPS keeps it from drifting."""

@@ -1,0 +1,55 @@
+"""What all errands have in common."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from rescue_core.geometry import Floats
+from rescue_planner.memory import Attempt
+from rescue_planner.pilot import Pilot
+from rescue_planner.situation import Script
+
+OVERHEAD_S = 1.0  # no errand is free, however near
+
+
+@dataclass(frozen=True)
+class Errand(ABC):
+    target_m: Floats
+    node: int  # where to stand, in the routes that it was found with
+    time_s: float  # game time to get there and do it
+    points: float  # expected
+
+    @abstractmethod
+    def is_wanted(self, pilot: Pilot) -> bool:
+        """Most errands are done in passing, before the robot gets there."""
+
+    def finish(self, pilot: Pilot) -> Script[None]:
+        """Do what is left to do on arrival, and remember it if that did not help."""
+        yield from self.act(pilot)
+        if self.is_wanted(pilot):
+            attempt = Attempt(self.target_m, pilot.now.pose.position_m)
+            pilot.memory.attempts[type(self).__name__].append(attempt)
+
+    def act(self, pilot: Pilot) -> Script[None]:
+        yield from pilot.wait_for_maps()
+
+    @classmethod
+    def attempts(cls, pilot: Pilot) -> list[Attempt]:
+        return pilot.memory.attempts[cls.__name__]
+
+
+def merit(points: Floats | float, time_s: Floats | float) -> Floats:
+    """Rank errands by points for time.
+
+    The root tempers the points, because a small errand that is passed over now costs a whole
+    trip later.
+    """
+    return np.sqrt(points) / (time_s + OVERHEAD_S)
+
+
+def pick_best(points: Floats | float, times_s: Floats) -> int | None:
+    """Return the index of the best candidate that can be reached."""
+    if not np.isfinite(times_s).any():
+        return None
+    return int(merit(points, times_s).argmax())

@@ -1,0 +1,80 @@
+"""Find out what an unknown tile is, and visit checkpoints."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from rescue_core.erebus_rules import CHECKPOINT_POINTS, TILE_M
+from rescue_core.floor import Floor
+from rescue_core.grid import FREE
+from rescue_planner.errands.base import Errand, pick_best
+from rescue_planner.memory import Tile
+from rescue_planner.pilot import Pilot
+from rescue_planner.search.routes import Routes
+from rescue_planner.search.viewpoints import Stance, best_viewpoints
+from rescue_planner.situation import Script
+
+TILE_POINTS = 3.0  # it may be a checkpoint, or lead to more of the maze
+PROBE_REACH_M = 0.026  # creep until the target, just inside the tile, is this near
+PROBES_BEFORE_TRUST = 2  # a hole is easy to recognise, so a tile that stays unclear is none
+CHECKPOINT_REACH_M = 0.04  # from its centre
+
+_STANCE = Stance(0.035, 0.06, angles_rad=(0.0, 0.45), worse_angle_s=0.3, far_s_m=10.0)
+_SIDES = np.repeat([(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)], 3, axis=0)
+_ALONG_SIDE_M = np.tile([-0.03, 0.0, 0.03], 4)[:, None] * _SIDES[:, ::-1]
+_EDGE_POINTS_M = _SIDES * (TILE_M / 2 - 0.005) + _ALONG_SIDE_M
+
+
+@dataclass(frozen=True)
+class ProbeTile(Errand):
+    tile: Tile
+
+    def is_wanted(self, pilot: Pilot) -> bool:
+        return self.tile not in pilot.memory.floors
+
+    def act(self, pilot: Pilot) -> Script[None]:
+        """Face the tile and put the robot's nose over it, with the wheels still safe."""
+        pose, memory = pilot.now.pose, pilot.memory
+        yield from pilot.turn_to(pose.yaw_rad + pose.bearing_to(self.target_m))
+        creep_m = max(pose.distance_to(self.target_m) - PROBE_REACH_M, 0.0)
+        yield from pilot.creep(creep_m, until=lambda: not self.is_wanted(pilot))
+        yield from pilot.wait_for_maps()
+        if memory.floors.get(self.tile, Floor.HOLE) is Floor.HOLE:
+            yield from pilot.creep(-pilot.now.pose.distance_to(pose.position_m))
+        probes = sum(memory.tile_at(old.target_m) == self.tile for old in self.attempts(pilot))
+        if probes + 1 >= PROBES_BEFORE_TRUST:
+            memory.assumed_floors.setdefault(self.tile, Floor.PLAIN)
+
+
+@dataclass(frozen=True)
+class VisitCheckpoint(Errand):
+    tile: Tile
+
+    def is_wanted(self, pilot: Pilot) -> bool:
+        return self.tile not in pilot.memory.visited
+
+
+def find_probe_errands(pilot: Pilot, routes: Routes) -> Iterator[Errand]:
+    terrain, tiles = routes.terrain, routes.terrain.unknown_tiles
+    centres_m = pilot.memory.lattice.centres_m(np.array(tiles).reshape(-1, 1, 2))
+    targets_m = (centres_m + _EDGE_POINTS_M).reshape(-1, 2)
+    is_free = terrain.grid.cells[terrain.grid.frame.cells_at(targets_m)] == FREE
+    chosen = np.flatnonzero(is_free & terrain.covers(targets_m))
+    normals = _SIDES[chosen % len(_SIDES)]
+    spots, times_s = best_viewpoints(
+        routes, targets_m[chosen], normals, _STANCE, ProbeTile.attempts(pilot)
+    )
+    if (best := pick_best(TILE_POINTS, times_s)) is not None:
+        tile = tiles[chosen[best] // len(_SIDES)]
+        yield ProbeTile(targets_m[chosen[best]], spots[best], times_s[best], TILE_POINTS, tile)
+
+
+def find_checkpoint_errands(pilot: Pilot, routes: Routes) -> Iterator[Errand]:
+    memory = pilot.memory
+    tried = {memory.tile_at(attempt.target_m) for attempt in VisitCheckpoint.attempts(pilot)}
+    for tile, floor in memory.floors.items():
+        if floor is Floor.CHECKPOINT and tile not in memory.visited and tile not in tried:
+            centre_m = memory.centre_of(tile)
+            if (node := routes.nearest_in_square(centre_m, CHECKPOINT_REACH_M)) is not None:
+                yield VisitCheckpoint(centre_m, node, routes.times_s[node], CHECKPOINT_POINTS, tile)

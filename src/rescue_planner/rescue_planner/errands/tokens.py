@@ -1,0 +1,131 @@
+"""Take a second look at a doubtful token, and go to report a settled one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rescue_core import erebus_rules as rules
+from rescue_core.geometry import unit_vector
+from rescue_core.tokens import Token, View
+from rescue_planner.errands.base import Errand
+from rescue_planner.memory import Attempt
+from rescue_planner.mission import reporting
+from rescue_planner.motion.aiming import best_heading_rad
+from rescue_planner.pilot import Pilot
+from rescue_planner.search.routes import Routes
+from rescue_planner.search.viewpoints import RETRY_DELAY_S, Stance, best_viewpoints
+from rescue_planner.situation import Script
+
+UNREAD_POINTS = 12.0  # two in three tokens are real
+ARRIVAL_MARGIN_M = 0.003
+LAST_RESORT_S = 15.0  # put off a poor report, as exploring may yet open a better spot
+_REPORT_ANGLES_RAD = (0.0, 0.25, 0.5, 0.75, 1.0, 1.25)
+_SIZE_MARGIN = 1.3  # covers the rule book's larger tokens
+
+
+@dataclass(frozen=True)
+class TokenErrand(Errand):
+    token: Token
+
+    def current(self, pilot: Pilot) -> Token | None:
+        """Return the token as it is known now, unless it is done with."""
+        token = next((now for now in pilot.now.maps.tokens if now.id == self.token.id), None)
+        return None if token is None or pilot.memory.was_reported(token) else token
+
+
+class LookAtToken(TokenErrand):
+    def is_wanted(self, pilot: Pilot) -> bool:
+        token = self.current(pilot)
+        return token is not None and token.wanted_view is not None
+
+    def act(self, pilot: Pilot) -> Script[None]:
+        token = self.current(pilot)
+        if token and token.wanted_view:
+            size_m = _SIZE_MARGIN * (
+                rules.TARGET_SIZE_M if token.is_target else rules.LETTER_SIZE_M
+            )
+            sight = (token.position_m, unit_vector(token.facing_rad), token.wanted_view, size_m)
+            yield from pilot.turn_to(best_heading_rad(pilot.cameras, pilot.now.pose, *sight))
+            yield from pilot.wait_for_maps()
+            pilot.memory.looks[token.id] += 1
+
+
+class ReportToken(TokenErrand):
+    def is_wanted(self, pilot: Pilot) -> bool:
+        token = self.current(pilot)
+        return token is not None and token.expected_points > 0
+
+    def act(self, pilot: Pilot) -> Script[None]:
+        token = self.current(pilot)
+        if token and reporting.is_within(pilot, token, rules.REPORT_RADIUS_M):
+            yield from reporting.stop_and_report(pilot, token)
+
+
+def find_token_errands(pilot: Pilot, routes: Routes) -> Iterator[Errand]:
+    tokens = [t for t in pilot.now.maps.tokens if t.wanted_view or t.expected_points > 0]
+    covered = routes.terrain.covers(np.array([(t.x_m, t.y_m) for t in tokens]).reshape(-1, 2))
+    for token, is_covered in zip(tokens, covered, strict=True):
+        if not is_covered or pilot.memory.was_reported(token):
+            continue
+        doubtful = reporting.wants_a_look(pilot, token)
+        if doubtful and (look := _plan_look(pilot, routes, token)):
+            yield look
+        elif token.expected_points > 0 and (report := _plan_report(pilot, routes, token)):
+            yield replace(report, time_s=report.time_s + doubtful * LAST_RESORT_S)
+
+
+def _plan_look(pilot: Pilot, routes: Routes, token: Token) -> Errand | None:
+    assert token.wanted_view is not None
+    tried = LookAtToken.attempts(pilot)
+    for stance in _stances_for(token.wanted_view, pilot):
+        if found := _viewpoint(routes, token, stance, tried):
+            node, time_s = found
+            # Further looks are best taken while the robot is still here.
+            time_s = max(
+                time_s - pilot.memory.looks[token.id] * RETRY_DELAY_S, routes.times_s[node]
+            )
+            points = max(token.expected_points, UNREAD_POINTS)
+            return LookAtToken(token.position_m, node, time_s, points, token)
+    return None
+
+
+def _stances_for(view: View, pilot: Pilot) -> Iterator[Stance]:
+    """Offer the middle of the wanted view, then all of it, then anything close to it."""
+    camera_out_m = max(float(np.hypot(*camera.position_m[:2])) for camera in pilot.cameras)
+    ranges_m = np.array([view.min_range_m, view.max_range_m]) + camera_out_m
+    shares = (0.5, 0.3, 0.7, 0.1, 0.9) if view.min_angle_rad > 0 else (0.0, 0.25, 0.5, 0.7, 0.9)
+    angles_rad = np.interp(shares, (0, 1), (view.min_angle_rad, view.max_angle_rad)).tolist()
+    for slack_m, count in ((-0.005, 3), (0.0, 5), (0.02, 5)):
+        near_m, far_m = ranges_m[0] - slack_m, max(ranges_m[1] + slack_m, 0.045)
+        if near_m < far_m:
+            limit = pilot.settings.max_looks
+            yield Stance(near_m, far_m, angles_rad[:count], stop_s=0.4, max_attempts=limit)
+
+
+def _plan_report(pilot: Pilot, routes: Routes, token: Token) -> Errand | None:
+    """Stand within the rule book's radius if the robot fits there, else within Erebus's."""
+    margin_m = reporting.RADIUS_MARGIN_M + ARRIVAL_MARGIN_M
+    radius_m = pilot.settings.report_radius_m
+    options = (  # range, cost of each metre of it, delay
+        (radius_m - margin_m, 0.0, 0.0),
+        (radius_m, 300.0, -300.0 * (radius_m - margin_m)),
+        (rules.REPORT_RADIUS_M - margin_m, 300.0, LAST_RESORT_S - 300.0 * radius_m),
+    )
+    for range_m, far_s_m, delay_s in options:
+        stance = Stance(0.0, range_m, _REPORT_ANGLES_RAD, 0.0, far_s_m, rules.STOP_TO_REPORT_S)
+        if found := _viewpoint(routes, token, stance, ReportToken.attempts(pilot)):
+            node, time_s = found
+            time_s = max(time_s + delay_s, routes.times_s[node])
+            return ReportToken(token.position_m, node, time_s, token.expected_points, token)
+    return None
+
+
+def _viewpoint(
+    routes: Routes, token: Token, stance: Stance, tried: list[Attempt]
+) -> tuple[int, float] | None:
+    normal = unit_vector(token.facing_rad)
+    (node,), (time_s,) = best_viewpoints(
+        routes, token.position_m[None], normal[None], stance, tried
+    )
+    return (int(node), float(time_s)) if np.isfinite(time_s) else None

@@ -1,0 +1,1 @@
+"""Steering along a path, and aiming a camera."""

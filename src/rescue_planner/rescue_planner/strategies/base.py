@@ -1,0 +1,17 @@
+"""What a strategy must do."""
+
+from abc import ABC, abstractmethod
+
+from rescue_planner.pilot import Pilot
+from rescue_planner.situation import Script
+
+
+class Strategy(ABC):
+    """Decides where to go. The mission reports tokens in reach, recovers and comes home."""
+
+    @abstractmethod
+    def explore(self, pilot: Pilot) -> Script[None]:
+        """Yield a command for each tick, and return when nothing is left to explore.
+
+        After any interruption the mission calls this afresh, so keep lasting state on `self`.
+        """
