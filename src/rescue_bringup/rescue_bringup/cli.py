@@ -5,10 +5,10 @@ import os
 import sys
 from collections.abc import Sequence
 
-from rescue_bringup.commands import bench, generate, play, world
+from rescue_bringup.commands import bench, detect, generate, play, train, world
 from rescue_core.errors import InputError
 
-COMMANDS = (play, bench, world, generate)
+COMMANDS = (play, bench, world, generate, detect, train)
 SIMULATOR_LIBRARIES = ("mujoco", "numba")
 
 

@@ -10,7 +10,10 @@ from rescue_core.errors import InputError
 from rescue_perception.detection import Box, Detection, Image, LetterReader, Mask
 from rescue_perception.leagues import LEAGUES, League
 from rescue_perception.letters.heat_map import HeatMapReader
+from rescue_perception.letters.ink import tint
 from rescue_perception.letters.onnx_file import OnnxFile
+from rescue_perception.letters.yolo import YoloReader
+from rescue_perception.letters.zones import ZoneReader
 from rescue_perception.targets.reader import TargetReader
 
 READERS = ("fomo", "zones", "yolo")
@@ -42,7 +45,9 @@ class Detector:
             return []
         if shrink > 1:
             bgr = cv2.resize(bgr, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
-        found = self._targets.find(bgr) + self._letters.find(bgr)
+        most_tint = self._league.most_ink_tint
+        found = [letter for letter in self._letters.find(bgr) if tint(bgr, letter.box) < most_tint]
+        found += self._targets.find(bgr)
         found.sort(key=lambda detection: -detection.confidence)
         return [_enlarged(detection, shrink) for detection in found] if shrink > 1 else found
 
@@ -69,6 +74,14 @@ class Detector:
 def _letter_reader(name: str, model: Path | None, league: League) -> LetterReader:
     if name == "fomo":
         return HeatMapReader(OnnxFile(model or league.model), league.smallest_letter_px)
+    if name == "zones":
+        if model is not None:
+            raise InputError(f"{model}: the zones reader takes no model")
+        return ZoneReader()
+    if name == "yolo":
+        if model is None:
+            raise InputError("the yolo reader needs a model: your own, exported to ONNX")
+        return YoloReader(OnnxFile(model))
     raise InputError(f"letter reader {name!r} is not one of {', '.join(READERS)}")
 
 

@@ -1,5 +1,6 @@
 """All that the detector does differently in the two leagues."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,7 @@ class League:
     colours: palette.Palette
     target_types: dict[int, str]  # by the sum of the rings; any other sum is a fake
     smallest_letter_px: float
+    most_ink_tint: float  # a letter in a stronger colour is a fake
     smallest_target_px: float
     largest_frame_px: int  # a frame's short side is shrunk to this
 
@@ -25,6 +27,7 @@ LEAGUES = {
         colours=palette.SIMULATION,
         target_types=erebus_rules.TARGET_CODES,
         smallest_letter_px=9.0,
+        most_ink_tint=math.inf,
         smallest_target_px=8.0,
         largest_frame_px=320,
     ),
@@ -33,6 +36,7 @@ LEAGUES = {
         colours=palette.MAZE,
         target_types={0: "unharmed", 1: "stable", 2: "harmed"},
         smallest_letter_px=25.0,
+        most_ink_tint=0.22,
         smallest_target_px=16.0,
         largest_frame_px=480,
     ),

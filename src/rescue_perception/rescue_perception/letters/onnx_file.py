@@ -1,4 +1,4 @@
-"""Runs an ONNX file on OpenCV, and reads the text entries that OpenCV leaves out."""
+"""Runs an ONNX file on OpenCV, and reads the entries that OpenCV leaves out."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,6 +13,8 @@ from rescue_core.files import read_bytes
 _LIMIT_BYTES = 200_000_000
 # Field numbers from onnx.proto, and wire types from the protobuf encoding.
 _GRAPH, _METADATA, _KEY, _VALUE = 7, 14, 1, 2
+_INPUT, _TYPE, _TENSOR, _SHAPE = 11, 2, 1, 2
+_FIXED_DIMENSION_TAG = b"\x08"
 _VARINT, _SIZED = 0, 2
 _FIXED_SIZES = {1: 8, 5: 4}
 
@@ -23,7 +25,8 @@ class OnnxFile:
         content = read_bytes(path, _LIMIT_BYTES)
         try:
             self.metadata = _metadata(memoryview(content))
-        except (IndexError, KeyError, ValueError):
+            self.input_shape = _input_shape(memoryview(content))
+        except (IndexError, KeyError, StopIteration, ValueError):
             raise InputError(f"{path}: not an ONNX model, or a damaged one") from None
         try:
             self._network = cv2.dnn.readNetFromONNX(np.frombuffer(content, np.uint8))
@@ -41,11 +44,19 @@ class OnnxFile:
 
 
 def _metadata(model: memoryview) -> dict[str, str]:
-    fields = list(_sized_fields(model))
-    if _GRAPH not in dict(fields):
-        raise ValueError("no graph")
+    fields = _sized_fields(model)
     entries = [dict(_sized_fields(entry)) for number, entry in fields if number == _METADATA]
     return {str(e.get(_KEY, b""), "utf-8"): str(e.get(_VALUE, b""), "utf-8") for e in entries}
+
+
+def _input_shape(message: memoryview) -> tuple[int, ...]:
+    """Return the first input's dimensions, with 0 for one that may vary."""
+    for wanted in (_GRAPH, _INPUT, _TYPE, _TENSOR, _SHAPE):
+        message = next(field for number, field in _sized_fields(message) if number == wanted)
+    return tuple(
+        _varint(dimension, 1)[0] if dimension[:1] == _FIXED_DIMENSION_TAG else 0
+        for _, dimension in _sized_fields(message)
+    )
 
 
 def _sized_fields(message: memoryview) -> Iterator[tuple[int, memoryview]]:

@@ -9,20 +9,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rescue_perception.detection import Mask
-from rescue_perception.targets.disc import Edges, Floats
 from rescue_perception.targets.palette import UNSEEN, WALL
 
+Floats = NDArray[np.float64]
 Labels = NDArray[np.uint8]
 
 _MOST_BLOBS = 12
 _WORKING_PX = 48  # a larger blob is sampled at every second pixel, or third, and so on
+_MOST_PIXELS = 300
 _LEAST_FILL = 0.7  # of a blob's hull, in ring colours
 _LEAST_RIM_POINTS = 12
 
 
 @dataclass(frozen=True, eq=False)
 class Blob:
-    edges: Edges
+    """Points are columns of x, y and 1."""
+
+    rim: Floats  # between the blob and the wall, where the frame does not cut it
+    inner_edges: Floats  # between differing pixels
+    pixels: Floats  # an even sample of the blob's pixels
+    colours: Labels  # and their labels
     pixel_px: int  # the spacing of the pixels that were sampled
     cut: bool
 
@@ -35,20 +41,28 @@ def find_blobs(labels: Labels, wanted: Mask, smallest_px: float) -> Iterator[Blo
     sized = [(cv2.boundingRect(outline), outline) for outline in outlines]
     large = [(box, outline) for box, outline in sized if _is_large(box[2], box[3], smallest_px)]
     large.sort(key=lambda found: -found[0][2] * found[0][3])
+    taken = np.zeros(labels.shape, np.uint8)
     for (left, top, width, height), outline in large[:_MOST_BLOBS]:
+        if taken[top + height // 2, left + width // 2]:
+            continue  # the middle of a target whose outer ring is broken
         step = math.ceil(math.sqrt(width * height) / _WORKING_PX)
         origin = np.array([left - step, top - step])
         area = sample(labels, left - step, top - step, width + 3 * step, height + 3 * step, step)
         inside = np.zeros(area.shape, np.uint8)
-        hull = np.rint((cv2.convexHull(outline) - origin) / step).astype(np.int32)
-        cv2.fillConvexPoly(inside, hull, 1)
+        hull = cv2.convexHull(outline)
+        cv2.fillConvexPoly(inside, np.rint((hull - origin) / step).astype(np.int32), 1)
         region = inside.view(np.bool_) & (area != UNSEEN)
-        if np.count_nonzero(region & (area < WALL)) < _LEAST_FILL * np.count_nonzero(region):
+        coloured = region & (area < WALL)
+        if np.count_nonzero(coloured) < _LEAST_FILL * np.count_nonzero(region):
             continue
         to_image = np.array([[step, 0, origin[0] + 0.5], [0, step, origin[1] + 0.5], [0, 0, 1]])
         rim, inner, cut = _edges(area, region)
         if rim.shape[1] >= _LEAST_RIM_POINTS:
-            yield Blob(Edges(to_image @ rim, to_image @ inner), step, cut)
+            cv2.fillConvexPoly(taken, hull, 1)
+            gap = math.ceil(math.sqrt(np.count_nonzero(coloured) / _MOST_PIXELS))
+            rows, columns = (gap * at for at in np.nonzero(coloured[::gap, ::gap]))
+            pixels = to_image @ [columns, rows, np.ones(len(rows))]
+            yield Blob(to_image @ rim, to_image @ inner, pixels, area[rows, columns], step, cut)
 
 
 def sample(labels: Labels, left: int, top: int, width: int, height: int, step: int) -> Labels:

@@ -7,20 +7,20 @@ than a ring's width.
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from rescue_perception.detection import Box
+from rescue_perception.targets.blobs import Blob, Floats
+from rescue_perception.targets.palette import RING_COLOURS
 
 RINGS = 5
+_COLOURS = len(RING_COLOURS)
 
-Floats = NDArray[np.float64]
-
-_MOST_ECCENTRIC = 0.44  # the bull's eye's offset from the ellipse's centre, in radii
-_OFF_CENTRE_COST = 0.6
+_MOST_ECCENTRIC = 0.48  # the bull's eye's offset from the ellipse's centre, in radii
+_OFF_CENTRE_COST = 0.05
 _REFINEMENTS = 3
 _DAMPING = np.diag([0.01] * 6 + [0.3] * 2)  # steadies what the edges leave open, such as the roll
 _OUTLIER_RADII = 0.06
@@ -28,18 +28,10 @@ _MOST_ROUGHNESS = 0.08  # in radii
 _MOST_SLANT = 0.25  # an ellipse's least ratio of axes
 
 _RIM = np.array([[math.cos(a), math.sin(a), 1] for a in np.linspace(0, 2 * math.pi, 33)]).T
-_STEPS = np.arange(-_MOST_ECCENTRIC, _MOST_ECCENTRIC + 0.01, 0.04)
+_STEPS = np.arange(-_MOST_ECCENTRIC, _MOST_ECCENTRIC + 0.01, 0.08)
 _GRID = np.array([(x, y) for x in _STEPS for y in _STEPS], np.float32)
 _EYES = _GRID[np.hypot(*_GRID.T) <= _MOST_ECCENTRIC]
 _EYE_SQUARES = (_EYES**2).sum(axis=1)
-
-
-@dataclass(frozen=True, eq=False)
-class Edges:
-    """Points between differing pixels, as columns of x, y and 1."""
-
-    rim: Floats  # round the blob, where the frame does not cut it
-    inner: Floats
 
 
 def radii(to_disc: Floats, points: Floats) -> Floats:
@@ -99,11 +91,11 @@ def _circle_through(rim: Floats) -> Floats:
     return np.array([[1, 0, -a / 2], [0, 1, -b / 2], [0, 0, radius]]) / radius
 
 
-def fit(edges: Edges, to_circle: Floats, rings_inside: int) -> Floats:
+def fit(blob: Blob, to_circle: Floats, rings_inside: int) -> Floats:
     """Return the homography under which the blob's rim encloses `rings_inside` rings."""
-    points = to_circle @ np.hstack([edges.rim, edges.inner])
-    rim_count = edges.rim.shape[1]
-    homography = _centred_on(_bulls_eye(points[:2, rim_count:], rings_inside))
+    points = to_circle @ np.hstack([blob.rim, blob.inner_edges])
+    rim_count = blob.rim.shape[1]
+    homography = _centred_on(_bulls_eye(to_circle[:2] @ blob.pixels, blob.colours, rings_inside))
     for _ in range(_REFINEMENTS):
         flat = homography @ points
         scaled = points / np.maximum(flat[2], 0.1)
@@ -121,15 +113,19 @@ def fit(edges: Edges, to_circle: Floats, rings_inside: int) -> Floats:
     return homography @ to_circle
 
 
-def _bulls_eye(inner: Floats, rings: int) -> tuple[float, float]:
-    """Search the unit circle for the centre that puts the inner edges on ring boundaries."""
-    points = inner[:, :: 1 + inner.shape[1] // 48].astype(np.float32)
-    if points.shape[1] == 0:
-        return 0.0, 0.0
-    room = np.maximum(1 - (points**2).sum(axis=0), 0)
-    squares = 1 - (1 - _EYE_SQUARES[:, None]) * room / (1 - _EYES @ points) ** 2
-    agreement = np.cos(np.float32(2 * math.pi * rings) * np.sqrt(np.abs(squares))).mean(axis=1)
-    x, y = _EYES[np.argmax(agreement - _OFF_CENTRE_COST * _EYE_SQUARES)].tolist()
+def _bulls_eye(points: Floats, colours: NDArray[np.uint8], rings: int) -> tuple[float, float]:
+    """Search the unit circle for the centre that makes the rings plainest."""
+    flat = points.astype(np.float32)
+    room = np.maximum(1 - (flat**2).sum(axis=0), 0)
+    squares = 1 - (1 - _EYE_SQUARES[:, None]) * room / np.maximum(1 - _EYES @ flat, 0.1) ** 2
+    ring = (np.sqrt(np.abs(squares)) * (rings - 0.001)).astype(np.int32)
+    bins = (np.arange(len(_EYES), dtype=np.int32)[:, None] * rings + ring) * _COLOURS + colours
+    counts = np.bincount(bins.ravel(), minlength=len(_EYES) * rings * _COLOURS)
+    counts = counts.reshape(len(_EYES), rings, _COLOURS)
+    plainness = ((counts**2).sum(axis=2) / (counts.sum(axis=2) + 1e-6)).sum(axis=1) / (
+        len(colours) + 1
+    )
+    x, y = _EYES[np.argmax(plainness - _OFF_CENTRE_COST * _EYE_SQUARES)].tolist()
     return x, y
 
 

@@ -16,7 +16,7 @@ BLACK, WALL, UNSEEN = 0, 5, 6  # labels 0 to 4 are the ring colours
 
 Rgb = tuple[float, float, float]
 
-_DOUBT_LAB = 3.0  # a colour this much farther from an example gets 1/e of the vote
+_DOUBT_LAB = 2.0  # a colour this much farther from an example gets 1/e of the vote
 _PAPER_LEVEL = 230
 _WHITE_MAP_PX = 14  # the short side of the image on which the paper's colour is mapped
 
@@ -71,7 +71,7 @@ def _shades(colours: list[Rgb], gains: list[float], veils: list[float]) -> list[
 
 
 def _erebus_ring(colour: Rgb) -> list[Rgb]:
-    return _shades([colour], [0.6, 0.8, 1.0], [0.0, 0.12, 0.25])  # paler once found
+    return _shades([colour], [0.6, 0.8, 1.0], [0.0, 0.17, 0.34])  # paler once found
 
 
 def _print(*colours: Rgb) -> list[Rgb]:
@@ -87,17 +87,17 @@ _EREBUS_WALLS: list[Rgb] = [
 ]
 _EREBUS_SKY_AND_SWAMP: list[Rgb] = [(60, 73, 114), (100, 120, 170), (165, 140, 85)]
 
-_FOUND_BLACK = (43, 49, 51)  # slightly transparent, over a lit wall
+_FOUND_BLACK = (60, 68, 70)  # slightly transparent, over a lit wall
 _PURE: list[Rgb] = [(255, 0, 0), (255, 255, 0), (0, 255, 0), (0, 0, 255)]  # these bleed into black
 
 SIMULATION = Palette(
     {
-        "K": [*_greys(range(0, 64, 4)), _FOUND_BLACK, *_shades(_PURE, [0.15, 0.3], [0.0, 0.2])],
+        "K": [*_greys(range(0, 80, 4)), _FOUND_BLACK, *_shades(_PURE, [0.15, 0.3], [0.0, 0.2])],
         "R": _erebus_ring((255, 0, 0)),
         "Y": _erebus_ring((255, 255, 0)),
         "G": _erebus_ring((0, 255, 0)),
         "B": _erebus_ring((0, 0, 255)),
-        "wall": _EREBUS_WALLS + _EREBUS_SKY_AND_SWAMP + _greys(range(90, 256, 15)),
+        "wall": _EREBUS_WALLS + _EREBUS_SKY_AND_SWAMP + _greys(range(105, 256, 15)),
     },
     white_walls=False,
 )

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rescue_perception.detection import Box
-from rescue_perception.targets.blobs import Labels, sample
-from rescue_perception.targets.disc import RINGS, Floats, radii
+from rescue_perception.targets.blobs import Floats, Labels, sample
+from rescue_perception.targets.disc import RINGS, radii
 from rescue_perception.targets.palette import UNSEEN, WALL
 
 _SURROUND = 1.2  # in radii: the wall round the disc votes as a sixth ring

@@ -1,0 +1,1 @@
+"""Commands that measure one part of the system."""

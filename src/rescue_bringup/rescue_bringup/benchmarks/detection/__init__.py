@@ -1,0 +1,1 @@
+"""The detector benchmark: `python -m rescue_bringup.benchmarks.detection SHARED_DIR`."""

@@ -1,0 +1,48 @@
+"""Runs the rows of the benchmark and prints their tables. Exit status 1 if a target is missed."""
+
+import argparse
+import sys
+from pathlib import Path
+
+import cv2
+
+from rescue_core.errors import InputError
+
+from . import frames, letters, photos, real_letters, speed, targets
+from .results import Options
+
+ROWS = {
+    "letters": letters.run,
+    "targets": targets.run,
+    "frames": frames.run,
+    "photos": photos.run,
+    "real-letters": real_letters.run,
+    "speed": speed.run,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path, metavar="SHARED_DIR", help="the reference data")
+    parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
+    parser.add_argument("--reader", choices=("fomo", "zones"), default="fomo")
+    parser.add_argument(
+        "--hsu-model", type=Path, metavar="FILE", help="for real-letters, which else trains one"
+    )
+    arguments = parser.parse_args()
+    if not (arguments.shared / "erebus" / "protos").is_dir():
+        parser.error(f"{arguments.shared}: holds no erebus/protos")
+    cv2.setNumThreads(1)
+    options = Options(arguments.shared, arguments.reader, arguments.hsu_model)
+    try:
+        verdicts = [verdict for name in arguments.rows for verdict in ROWS[name](options)]
+    except InputError as error:
+        print(error, file=sys.stderr)
+        return 2
+    print("\n| Test | Measured | Target | Met |\n| --- | --- | --- | --- |")
+    print(*verdicts, sep="\n")
+    return int(any(verdict.met is False for verdict in verdicts))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,87 @@
+"""`rescue detect`: find letters and targets in image files."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rescue_core.errors import InputError
+
+from . import options
+
+if TYPE_CHECKING:
+    from rescue_perception.detection import Detection
+
+
+def add_parser(subparsers: options.Subparsers) -> None:
+    """Add the subcommand."""
+    about = "find letters and targets in images"
+    parser = subparsers.add_parser("detect", help=about, description=about)
+    parser.add_argument("images", nargs="+", metavar="IMAGE")
+    parser.add_argument("--league", required=True, choices=("simulation", "maze"))
+    parser.add_argument("--model", type=Path, metavar="FILE", help="an ONNX letter model")
+    parser.add_argument(
+        "--reader", choices=("fomo", "zones", "yolo"), default="fomo", help="how letters are read"
+    )
+    parser.add_argument("--json", action="store_true", help="print a line of JSON an image")
+    parser.add_argument("--annotate", type=Path, metavar="DIR", help="save annotated copies here")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Report on every image that can be read. The status is 2 if any could not."""
+    import cv2
+
+    from rescue_perception.annotate import annotate
+    from rescue_perception.detector import Detector
+    from rescue_perception.images import read_image, write_bytes
+
+    detector = Detector(arguments.league, arguments.reader, arguments.model)
+    status = 0
+    for name in arguments.images:
+        try:
+            bgr = read_image(Path(name))
+        except InputError as error:
+            print(f"rescue: {error}", file=sys.stderr)
+            status = 2
+            continue
+        found = detector.detect(bgr)
+        if arguments.json:
+            print(json.dumps({"file": name, "tokens": [_as_json(token) for token in found]}))
+        else:
+            line = f"{name}: {', '.join(map(_in_words, found)) or 'nothing'}"
+            encoding = sys.stdout.encoding or "utf-8"  # which may lack Greek
+            print(line.encode(encoding, "backslashreplace").decode(encoding))
+        if arguments.annotate:
+            _, png = cv2.imencode(".png", annotate(bgr, found))
+            write_bytes(_free_name(arguments.annotate, Path(name).stem), png.tobytes())
+    return status
+
+
+def _as_json(token: "Detection") -> dict[str, Any]:
+    return {
+        "kind": token.kind,
+        "label": token.label,
+        "confidence": round(token.confidence, 4),
+        "probabilities": {name: round(p, 4) for name, p in token.probabilities.items()},
+        "centre_px": [round(px, 1) for px in token.centre_px],
+        "size_px": [round(px, 1) for px in token.size_px],
+        "cut": token.cut,
+    }
+
+
+def _in_words(token: "Detection") -> str:
+    words = f"{token.kind} {token.label}"
+    if token.kind == "target":
+        words += f" = {max(token.probabilities, key=token.probabilities.__getitem__)}"
+    return f"{words} ({token.confidence:.2f}{', cut' if token.cut else ''})"
+
+
+def _free_name(folder: Path, stem: str) -> Path:
+    """Photos from different folders often share a name, and nothing may be overwritten."""
+    path, number = folder / f"{stem}.png", 1
+    while path.exists():
+        number += 1
+        path = folder / f"{stem}-{number}.png"
+    return path

@@ -1,0 +1,83 @@
+"""`rescue train`: train a letter model."""
+
+import argparse
+import os
+import sys
+import time
+import unicodedata
+from importlib.util import find_spec
+from pathlib import Path
+
+from rescue_core.errors import InputError
+
+from . import options
+
+MOST_LETTERS = 36
+DEFAULT_STEPS, LEAST_STEPS, MOST_STEPS = 14_000, 20, 200_000
+
+_FONT_MODULES = ("fontpkg_arimo", "fontpkg_noto_serif", "fontpkg_roboto", "matplotlib")
+_TRAINING_MODULES = ("torch", "onnx", "PIL", "fontTools", *_FONT_MODULES)
+
+
+def add_parser(subparsers: options.Subparsers) -> None:
+    """Add the subcommand."""
+    about = "train a letter model on synthetic images, and on your own photos"
+    parser = subparsers.add_parser("train", help=about, description=about)
+    parser.add_argument("--league", required=True, choices=("simulation", "maze"))
+    parser.add_argument("--out", required=True, type=Path, metavar="FILE", help="the ONNX file")
+    parser.add_argument("--letters", default="ΦΨΩ", help="any characters; by default 2026's three")
+    parser.add_argument(
+        "--images", type=Path, metavar="DIR", help="photos, in a folder a letter and one named none"
+    )
+    options.add_seed(parser, "fixes the images and the training")
+    parser.add_argument(
+        "--steps",
+        type=options.whole_number(LEAST_STEPS, MOST_STEPS),
+        default=DEFAULT_STEPS,
+        metavar="N",
+        help="default: %(default)s",
+    )
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Check everything that can be checked, then train."""
+    letters = _checked_letters(arguments.letters)
+    _check_writable(arguments.out)
+    if missing := [name for name in _TRAINING_MODULES if find_spec(name) is None]:
+        advice = 'install the extra, as in `pip install ".[train]"`'
+        print(f"rescue: training needs {', '.join(missing)}; {advice}", file=sys.stderr)
+        return 1
+
+    import cv2
+
+    from rescue_perception.images import write_bytes
+    from rescue_perception.training.photos import PhotoSamples
+    from rescue_perception.training.train import train
+
+    cv2.setNumThreads(1)  # threads only slow down images this small
+    started_s, photos = time.monotonic(), None
+    if arguments.images:
+        photos = PhotoSamples(arguments.images, letters, arguments.seed)
+        for notice in [*photos.notices, f"using {len(photos)} photos"]:
+            print(f"rescue: {notice}", file=sys.stderr)
+    model = train(arguments.league, letters, arguments.seed, arguments.steps, photos)
+    write_bytes(arguments.out, model)
+    minutes, cpu_minutes = (time.monotonic() - started_s) / 60, time.process_time() / 60
+    print(f"{arguments.out}: {len(model) // 1000} kB in {minutes:.1f} min ({cpu_minutes:.1f} CPU)")
+    return 0
+
+
+def _checked_letters(text: str) -> str:
+    """Accept `H, S, U` too, and the ohm sign that some keyboards give for omega."""
+    typed = unicodedata.normalize("NFC", text)
+    letters = "".join(dict.fromkeys(c for c in typed if c != "," and not c.isspace()))
+    if not 1 <= len(letters) <= MOST_LETTERS:
+        raise InputError(f"--letters: give from 1 to {MOST_LETTERS} characters, such as HSU")
+    return letters
+
+
+def _check_writable(path: Path) -> None:
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise InputError(f"{path}: cannot be written")

@@ -1,0 +1,111 @@
+"""Turns a team's own photos, sorted into a folder a letter, into training windows."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+import cv2
+import numpy as np
+
+from rescue_core.errors import InputError
+from rescue_perception.detection import NONE, Box, Image
+from rescue_perception.images import read_image
+from rescue_perception.letters import window
+from rescue_perception.letters.ink import Mark, find_marks
+from rescue_perception.letters.names import letter_named
+from rescue_perception.training.samples import Sample, fragment_view, random_view
+from rescue_perception.training.scene import bounds
+
+MOST_PHOTOS = 10_000
+
+_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
+_KEPT_PX = 240  # a photo's longer side
+_FRAGMENT_SHARE = 0.15
+_MOST_ROLL_DEG = 45  # the batches add the quarter turns
+
+
+@dataclass(frozen=True, eq=False)
+class _Photo:
+    grey: Image
+    label: int
+    marks: list[Mark]  # for a letter, the letter alone
+
+
+class PhotoSamples:
+    def __init__(self, folder: Path, letters: str, seed: int) -> None:
+        self._random, self._none = Random(seed), len(letters)
+        self._photos: list[_Photo] = []
+        self.notices: list[str] = []
+        for path, label in self._labelled_files(folder, letters):
+            try:
+                self._photos.append(self._load(path, label))
+            except InputError as error:
+                self.notices.append(f"skipped {error}")
+        if not self._photos:
+            wanted = ", ".join([*letters, NONE])
+            raise InputError(f"{folder}: no usable photos in folders named {wanted}")
+
+    def __len__(self) -> int:
+        return len(self._photos)
+
+    def draw(self) -> Sample:
+        random = self._random
+        photo = random.choice(self._photos)
+        if photo.label == self._none and (not photo.marks or random.random() < 0.6):
+            height, width = photo.grey.shape
+            side = min(height, width) * 2 ** random.uniform(-2.5, 0.3)
+            view = Box(random.uniform(0, width), random.uniform(0, height), side, side)
+            return Sample(window.cut_out(photo.grey, view), self._none, None)
+
+        mark = random.choice(photo.marks)
+        roll_deg = random.uniform(-_MOST_ROLL_DEG, _MOST_ROLL_DEG)
+        roll = cv2.getRotationMatrix2D((mark.box.x_px, mark.box.y_px), roll_deg, 1.0)
+        size = photo.grey.shape[::-1]
+        grey = cv2.warpAffine(photo.grey, roll, size, borderMode=cv2.BORDER_REPLICATE)
+        grey = (255 * (grey / 255) ** math.exp(random.gauss(0, 0.25))).astype(np.uint8)
+        ink = bounds(_ink_points(mark) @ roll[:, :2].T + roll[:, 2])
+        if random.random() < _FRAGMENT_SHARE:
+            return Sample(window.cut_out(grey, fragment_view(ink, random)), self._none, None)
+        view, _ = random_view(ink, random)
+        return Sample(window.cut_out(grey, view), photo.label, window.encode_box(ink, view))
+
+    def _labelled_files(self, folder: Path, letters: str) -> list[tuple[Path, int]]:
+        labels = {letter_named(letter): index for index, letter in enumerate(letters)}
+        try:
+            children = sorted(folder.iterdir())
+        except OSError as error:
+            raise InputError(f"{folder}: cannot be read: {error.strerror}") from None
+        files = []
+        for child in children:
+            if not child.is_dir() or child.name.startswith((".", "__")):
+                continue
+            is_none = child.name.strip().lower() == NONE
+            label = self._none if is_none else labels.get(letter_named(child.name))
+            if label is None:
+                self.notices.append(f"skipped {child}: not named after a letter, nor {NONE!r}")
+                continue
+            photos = [p for p in sorted(child.rglob("[!.]*")) if p.suffix.lower() in _SUFFIXES]
+            files += [(path, label) for path in photos]
+        if len(files) > MOST_PHOTOS:
+            raise InputError(f"{folder}: more than the limit of {MOST_PHOTOS:,} photos")
+        return files
+
+    def _load(self, path: Path, label: int) -> _Photo:
+        bgr = read_image(path)
+        if min(bgr.shape[:2]) < max(bgr.shape[:2]) / 8:
+            raise InputError(f"{path}: too narrow for a camera's frame")
+        scale = min(_KEPT_PX / max(bgr.shape[:2]), 1.0)
+        bgr = cv2.resize(bgr, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        marks = find_marks(bgr)
+        if label != self._none:
+            # If the boldest mark is cut, it may be the letter, and a lesser one would be dirt.
+            if not marks or marks[0].cut:
+                raise InputError(f"{path}: its boldest mark is not a whole letter")
+            marks = marks[:1]
+        return _Photo(cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY), label, marks)
+
+
+def _ink_points(mark: Mark) -> Image:
+    shares = (np.argwhere(mark.ink)[:, ::-1] + 0.5) / mark.ink.shape[::-1] - 0.5
+    return shares * (mark.box.width_px, mark.box.height_px) + (mark.box.x_px, mark.box.y_px)
