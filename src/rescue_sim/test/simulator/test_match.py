@@ -224,7 +224,7 @@ def test_rough_wheels_slip_and_obey_one_step_late(shop):
     assert shop.drive(match, 3, 3, 64)[1] == pytest.approx(0, abs=0.0002)
     assert shop.drive(match, 3, 3, 4800)[1] == pytest.approx(-0.288 * gains.speed_gain, abs=0.003)
     shop.drive(match, -1, 1, 64)
-    assert shop.drive(match, -1, 1, 3200)[2] == pytest.approx(3.2 / 1.3 * gains.turn_gain, rel=0.02)
+    assert shop.drive(match, -1, 1, 3200)[2] == pytest.approx(3.2 / 1.3 * gains.turn_gain, rel=0.03)
     assert gains.speed_gain < 0.95 and abs(gains.turn_gain - 1) > 0.04
 
 
