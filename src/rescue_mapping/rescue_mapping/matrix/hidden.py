@@ -39,7 +39,7 @@ def with_hidden_walls(layout: Layout, survey: Survey) -> Layout:
 
 def _outermost(inside: Mask) -> Mask:
     """Return which lines between rows have the whole field to one side."""
-    used = inside.any(axis=1)
+    used = inside.sum(axis=1) > 0
     return np.asarray(used[:-1] != used[1:])
 
 

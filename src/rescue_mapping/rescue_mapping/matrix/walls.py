@@ -22,8 +22,8 @@ STRAIGHT_MIDDLE_M = 0.04
 CURVE_MIDDLE_RAD = np.radians(48)
 MIN_STRETCHES = 2
 _ACROSS_M = np.array([-0.009, -0.004, 0.0, 0.004, 0.009])  # all free if no wall stands there
-# Where to look for a wall that is not there: each stretch, and a little beyond the middle.
-_PROBES = (np.arange(-1, STRETCHES + 1) + 0.5) / STRETCHES - 0.5
+# Where to check that a piece is solid: in each stretch, and near both ends.
+_PROBES = np.concatenate(([-0.68], (np.arange(STRETCHES) + 0.5) / STRETCHES - 0.5, [0.68]))
 _CORNERS = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
 
 

@@ -7,18 +7,18 @@ from rescue_core.floor import Floor
 from rescue_core.geometry import Floats, Pose
 from rescue_core.robot_design import Part
 from rescue_perception.floor.colours import GREY, NOT_FLOOR, Bytes, name_colours
-from rescue_perception.floor.sighting import HOLE_RIM_M, Sighting
+from rescue_perception.floor.sighting import Sighting
 
 EDGE_MARGIN_M = 0.002  # nearer to a tile's edge, the pose cannot say whose colour it is
 DIMMEST_WHITE = 180
 
 # Shares of the plain floor's brightness. The sensor has a lamp, so shadows matter little.
-MAX_RIM_LEVEL = 0.33
-MAX_PIT_LEVEL = 0.6
+MAX_RIM_LEVEL = 0.3
+MAX_PIT_LEVEL = 0.55  # down to a rim, it may be a pit, dull metal or no floor at all
 MIN_PLAIN_LEVEL = 0.85
 
-# Metal can flash as white as plain floor, so white says least. A rim outweighs all else.
-WEIGHTS = {Floor.PLAIN: 2.0, Floor.HOLE: 40.0}
+# In the lamp's glare metal can look white and orange yellow, so the cameras may overrule those.
+WEIGHTS = {Floor.PLAIN: 1.5, Floor.PASSAGE_1_3: 1.5, Floor.HOLE: 40.0}
 USUAL_WEIGHT = 4.0
 
 
@@ -36,7 +36,7 @@ class ColourSensorReader:
         spot_m = pose.to_map(self._spot_m)
         tile = self._lattice.tiles_at(spot_m)
         inset_m = TILE_M / 2 - max(abs(spot_m - self._lattice.centres_m(tile)).tolist())
-        kind = self.name(bgr, inset_m) if inset_m >= EDGE_MARGIN_M else None
+        kind = self.name(bgr) if inset_m >= EDGE_MARGIN_M else None
         if kind is None:
             return []
         column, row = tile.tolist()
@@ -44,8 +44,8 @@ class ColourSensorReader:
         is_news, self._last = sighting != self._last, sighting
         return [sighting] if is_news else []
 
-    def name(self, bgr: Bytes, inset_m: float) -> Floor | None:
-        """Name one colour, read so far inside a tile; None if it could be several things."""
+    def name(self, bgr: Bytes) -> Floor | None:
+        """Name one colour; None if it could be several things."""
         (name,), (brightness,) = name_colours(np.reshape(bgr, (1, 3)))
         if name != GREY:
             return None if name == NOT_FLOOR else Floor(name)
@@ -55,5 +55,4 @@ class ColourSensorReader:
             return Floor.PLAIN
         if level <= MAX_RIM_LEVEL:
             return Floor.HOLE
-        may_be_pit = level <= MAX_PIT_LEVEL and inset_m > HOLE_RIM_M - 2 * EDGE_MARGIN_M
-        return None if may_be_pit else Floor.CHECKPOINT
+        return Floor.CHECKPOINT if level > MAX_PIT_LEVEL else None

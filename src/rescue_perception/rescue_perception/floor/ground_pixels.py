@@ -7,17 +7,13 @@ import numpy as np
 
 from rescue_core.camera import Camera
 from rescue_core.geometry import Floats, Ints, lengths
-from rescue_core.robot_design import BODY_TOP_M
 from rescue_perception.floor.colours import Bytes
+from rescue_perception.sightings.own_body import own_body
 
 MAX_RANGE_M = 0.33  # from the camera; farther off, a tile is less than a pixel deep
 SPACING_M = 0.012  # nearby, many pixels share one patch of floor, and one of them is enough
 POSE_ERROR_M = 0.004
 AIM_ERROR_RAD = 0.004
-
-# The box round the chassis' core and wheels, which a wide camera sees as a dark patch.
-CHASSIS_REACH_M = np.array([0.028, 0.033, BODY_TOP_M])
-_CHASSIS_DEPTHS_M = np.linspace(0.0045, 0.08, 40)  # from the near plane on
 
 
 class GroundPixels:
@@ -46,13 +42,10 @@ class GroundPixels:
 
 def _sample(camera: Camera) -> Ints:
     """Return the (x, y) of one pixel for each patch of floor in range."""
-    pixels = np.indices((camera.width_px, camera.height_px)).reshape(2, -1).T
+    pixels = np.argwhere(~own_body(camera).T)
     rays = camera.rays(pixels.astype(float))
     height_m = camera.position_m[2]
     in_range = np.arctan2(-rays[:, 2], lengths(rays)) > math.atan2(height_m, MAX_RANGE_M)
     pixels, rays = pixels[in_range], rays[in_range]
-    on_the_way_m = camera.position_m + rays[:, None] * _CHASSIS_DEPTHS_M[:, None]
-    blocked = (abs(on_the_way_m) < CHASSIS_REACH_M).all(axis=2).any(axis=1)
-    pixels, rays = pixels[~blocked], rays[~blocked]
     patches = np.rint(rays[:, :2] * (height_m / -rays[:, 2:]) / SPACING_M)
     return pixels[np.unique(patches, axis=0, return_index=True)[1]]

@@ -7,8 +7,6 @@ import numpy as np
 from rescue_core.erebus_rules import TileLattice
 from rescue_core.floor import Floor, FloorTiles
 
-HOLE_RIM_M = 0.016  # a hole's dark border, level with the floor
-
 
 class Sighting(NamedTuple):
     column: int
