@@ -56,7 +56,7 @@ def believe(readings: Sequence[Sighting], is_target: bool) -> Belief:
 
 
 def _discounts(count: int) -> Floats:
-    return _DISCOUNT ** np.arange(count)
+    return np.power(_DISCOUNT, np.arange(count, dtype=np.float64))
 
 
 def _normalised(scores: Floats) -> Floats:

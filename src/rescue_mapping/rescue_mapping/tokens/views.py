@@ -29,7 +29,7 @@ class Views:
     @classmethod
     def for_cameras(cls, cameras: Sequence[Camera]) -> "Views":
         letter_m = _ranges_m(cameras, rules.LETTER_SIZE_M * math.sqrt(2), _LETTER_PX * math.sqrt(2))
-        target_m = _ranges_m(cameras, rules.TARGET_SIZE_M * 0.85, _TARGET_PX * 0.85)
+        target_m = _ranges_m(cameras, rules.TARGET_SIZE_M * 0.95, _TARGET_PX)
         return cls(
             View(*target_m, *_FRONTAL_RAD),
             View(*letter_m, *_FRONTAL_RAD),

@@ -16,8 +16,11 @@ from rescue_core.ros.node import RescueNode
 from rescue_core.ros.sightings import sightings_message
 from rescue_core.settings import setting
 from rescue_core.sightings import Sighting
+from rescue_core.tokens import Token
+from rescue_interfaces.msg import TokenArray
 from rescue_perception.detector import READERS, Detector
 from rescue_perception.sightings.annotate import annotated
+from rescue_perception.sightings.fan import FARTHEST_M
 from rescue_perception.sightings.spotter import Spotter
 
 
@@ -28,6 +31,7 @@ class TokenDetectorSettings:
     max_tilt_rad: float = setting(0.04, "Frames are skipped while the body tilts more.", (0, 1))
     min_move_m: float = setting(0.002, "A new look needs this much travel...", (0, 0.1))
     min_turn_rad: float = setting(0.03, "...or this much turning.", (0, 1))
+    recheck_period: int = setting(6, "Settled tokens are read in one look of so many.", (1, 1000))
 
 
 class TokenDetectorNode(RescueNode):
@@ -45,6 +49,8 @@ class TokenDetectorNode(RescueNode):
         )
         self._lidar_m = design.of_kind(PartKind.LIDAR)[0].position_m
         self._last_look: Pose | None = None
+        self._looks = 0
+        self._known = TokenArray()
 
         self._images = [topics.image(camera.name) for camera in self._cameras]
         self._sightings = self.advertise(topics.SIGHTINGS)
@@ -52,7 +58,11 @@ class TokenDetectorNode(RescueNode):
             self.advertise(topics.Topic(f"{camera.name}/image_annotated", image.message_type))
             for camera, image in zip(self._cameras, self._images, strict=True)
         ]
+        self.listen(topics.TOKENS, self._on_tokens)
         self.each_tick([topics.POSE, topics.SCAN, *self._images], self._on_tick)
+
+    def _on_tokens(self, message: TokenArray) -> None:
+        self._known = message
 
     def _on_tick(self, tick: Tick) -> None:
         level = up_of(tick[topics.POSE].pose.orientation)[2] > math.cos(self._settings.max_tilt_rad)
@@ -70,10 +80,22 @@ class TokenDetectorNode(RescueNode):
 
     def _look(self, tick: Tick, pose: Pose) -> list[Sighting]:
         self._last_look = pose
+        self._looks += 1
         frames = [image_from(tick[topic]) for topic in self._images]
-        seen = self._spotter.look(frames, scan_from(tick[topics.SCAN], self._lidar_m), pose)
+        scan = scan_from(tick[topics.SCAN], self._lidar_m)
+        seen = self._spotter.look(frames, scan, pose, self._settled_near(pose))
         for index, publisher in enumerate(self._annotated):
             if publisher.get_subscription_count():
                 picture = annotated(frames[index], self._cameras[index], pose, seen[index])
                 publisher.publish(image_message(picture, tick[self._images[index]].header))
         return [sighting for sightings in seen for sighting in sightings]
+
+    def _settled_near(self, pose: Pose) -> list[Token]:
+        """Return the tokens to pass over. Now and then none, so that a mistake can be undone."""
+        if self._looks % self._settings.recheck_period == 0:
+            return []
+        return [
+            Token(m.id, m.x_m, m.y_m, m.facing_rad, m.code, m.p_real, m.p_code)
+            for m in self._known.tokens
+            if m.settled and math.hypot(m.x_m - pose.x_m, m.y_m - pose.y_m) < FARTHEST_M
+        ]

@@ -15,6 +15,7 @@ _COLOURED_HSV = np.array([0, 90, 60], np.uint8), np.array([180, 255, 255], np.ui
 def sort_pixels(bgr: Image) -> Image:
     """Return WALL, GREY or COLOURED for each pixel."""
     hsv = cv2.cvtColor(bgr, cv2.COLOR_BGR2HSV)
-    kinds = GREY + (cv2.inRange(hsv, *_COLOURED_HSV) & (COLOURED - GREY))
+    kinds = np.full(hsv.shape[:2], GREY, np.uint8)
+    kinds[cv2.inRange(hsv, *_COLOURED_HSV) > 0] = COLOURED
     kinds[cv2.inRange(hsv, *_WALL_HSV) > 0] = WALL
     return kinds

@@ -6,7 +6,6 @@ Hough search over two numbers is enough: where along the wall, and how large.
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from rescue_core.geometry import Floats, Mask
@@ -14,11 +13,10 @@ from rescue_perception.sightings.colours import WALL
 from rescue_perception.sightings.outline import Outline
 
 RINGS = 5
-_RADII_M = np.arange(0.017, 0.0305, 0.0005)  # around Erebus's 20 mm and the rule book's 25 mm
+_RADII_M = np.arange(0.017, 0.034, 0.0005)  # 20 or 25 mm, or more if the plate is off the wall
 _BIN_M = 0.0005
 _DISTANCES_M = (np.arange(80) + 0.5) * _BIN_M
 _EDGE_WIDTH_M = 0.0009
-_LEAST_STEP = 70  # between two ring colours, in some channel
 _MOST_EDGE_POINTS = 120
 _SEARCH_M = 0.02  # to either side of the part that shows
 
@@ -45,9 +43,9 @@ def fit_disc(outline: Outline) -> Disc:
     patch = outline.patch
     inside = outline.inside
     rim = _edges(inside, patch.kinds == WALL)
-    inner = _colour_edges(outline)
+    inner = _between(outline.upright_edges, outline.level_edges)
     reach_px = max((2 * _SEARCH_M - outline.width_m) / patch.pixel_m, 0) + 3
-    middles_px = outline.middle_px + np.arange(-round(reach_px), round(reach_px) + 1)
+    middles_px = outline.middle_px + np.arange(-round(reach_px), reach_px, dtype=np.float64)
     rim_counts = _by_distance(outline, rim, middles_px)
     votes = rim_counts @ _RIM_VOTES + _by_distance(outline, inner, middles_px) @ _RING_VOTES
     middle, radius = divmod(int(votes.argmax()), len(_RADII_M))
@@ -62,14 +60,6 @@ def _edges(one: Mask, other: Mask) -> Floats:
     across = (one[:, 1:] & other[:, :-1]) | (one[:, :-1] & other[:, 1:])
     down = (one[1:] & other[:-1]) | (one[:-1] & other[1:])
     return _between(across, down)
-
-
-def _colour_edges(outline: Outline) -> Floats:
-    bgr, inside = outline.patch.sharp_bgr, outline.inside
-    alike = (0, 0, 0), (_LEAST_STEP,) * 3
-    across = cv2.inRange(cv2.absdiff(bgr[:, 1:], bgr[:, :-1]), *alike) == 0
-    down = cv2.inRange(cv2.absdiff(bgr[1:], bgr[:-1]), *alike) == 0
-    return _between(across & inside[:, 1:] & inside[:, :-1], down & inside[1:] & inside[:-1])
 
 
 def _between(across: Mask, down: Mask) -> Floats:
@@ -87,4 +77,4 @@ def _by_distance(outline: Outline, points_px: Floats, middles_px: Floats) -> Flo
     count = len(_DISTANCES_M)
     cells = np.minimum(bins, count - 1) + count * np.arange(len(middles_px))[:, None]
     counts = np.bincount(cells.ravel(), minlength=count * len(middles_px))
-    return counts.reshape(-1, count) * float(stride)
+    return counts.reshape(-1, count).astype(np.float64) * stride

@@ -3,10 +3,14 @@
 import cmath
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from rescue_core.geometry import Floats
+from rescue_core import erebus_rules as rules
+from rescue_core.geometry import Floats, Mask, Pose
+from rescue_core.sightings import Sighting
+from rescue_core.tokens import Token
 from rescue_perception.detection import Image
 from rescue_perception.sightings.colours import COLOURED, WALL
 from rescue_perception.sightings.fan import Fan, Points
@@ -15,6 +19,7 @@ _LARGEST_GAP_M = 0.003  # where two rings blur into the wall's colour
 _JUMP_M = 0.015  # between the ends of neighbouring lines that are not on one wall
 _LEAST_FIT_RADIUS_M = 0.012  # of the wall that gives a small mark its direction
 _LEAST_FIT_HITS = 3
+_OWN_REACH = 0.65  # in token sizes from its middle: no other token can be this near
 
 
 @dataclass(frozen=True)
@@ -26,10 +31,14 @@ class Mark:
     width_m: float
     is_coloured: bool
 
-    @property
-    def rightward(self) -> complex:
-        """Along the wall, to the right of someone who faces it."""
-        return self.normal * 1j
+    def lies_on(self, token: Sighting | Token, pose: Pose) -> bool:
+        """Say whether this is all or part of a token that has been placed in the map."""
+        turn = cmath.rect(1.0, pose.yaw_rad)
+        offset = complex(token.x_m - pose.x_m, token.y_m - pose.y_m) - self.middle * turn
+        size_m = rules.TARGET_SIZE_M if token.is_target else rules.LETTER_SIZE_M
+        same_face = (self.normal * turn / cmath.rect(1.0, token.facing_rad)).real > 0
+        could_be = token.is_target or not self.is_coloured
+        return abs(offset) < _OWN_REACH * size_m and same_face and could_be
 
 
 def find_marks(
@@ -41,17 +50,21 @@ def find_marks(
     if not len(lines):
         return
     ends = fan.origin + fan.directions[lines] * ranges_m[lines]
-    steps = lines[1:] - lines[:-1]
-    apart = ((steps - 1) * fan.step_rad * ranges_m[lines[1:]] > _LARGEST_GAP_M) | (
-        abs(ends[1:] - ends[:-1]) > _JUMP_M
-    )
-    bounds = [0, *(np.flatnonzero(apart) + 1).tolist(), len(lines)]
-    for start, stop in zip(bounds, bounds[1:], strict=False):
+    skipped_m = (lines[1:] - lines[:-1] - 1) * fan.step_rad * ranges_m[lines[1:]]
+    jumps = abs(ends[1:] - ends[:-1]) > _JUMP_M
+    for run in _split(0, len(lines), skipped_m > _LARGEST_GAP_M):
+        # A plate that overhangs its wall's end also covers a little of the wall behind.
+        start, stop = max(_split(*run, jumps), key=lambda part: part[1] - part[0])
         first, last = complex(ends[start]), complex(ends[stop - 1])
         middle, width_m = (first + last) / 2, abs(last - first)
         plane = fit_plane(walls, middle, max(width_m / 2, _LEAST_FIT_RADIUS_M), fan.origin)
         if plane is not None:
             yield Mark(*plane, width_m, bool((seen[lines[start:stop]] == COLOURED).any()))
+
+
+def _split(start: int, stop: int, breaks_after: Mask) -> Iterator[tuple[int, int]]:
+    inner = np.flatnonzero(breaks_after[start : stop - 1]) + start + 1
+    return pairwise([start, *inner.tolist(), stop])
 
 
 def fit_plane(

@@ -6,13 +6,15 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from rescue_core.erebus_rules import TOKEN_HEIGHT_M
+from rescue_core.erebus_rules import TOKEN_HEIGHT_M, WALL_HEIGHT_M
 from rescue_core.geometry import Floats, Mask
 from rescue_perception.detection import Image
 from rescue_perception.sightings.colours import UNSEEN
-from rescue_perception.sightings.fan import Fan
+from rescue_perception.sightings.fan import FARTHEST_M, Fan
 
 _HIDING_DEPTH_M = 0.008  # a wall this far in front of the patch is another wall, which hides it
+_LEAST_DEPTH = 0.1
+_EDGE_DOUBT = np.ones((1, 5), np.uint8)  # columns by which lidar and camera may disagree on an edge
 
 
 @dataclass(frozen=True)
@@ -73,8 +75,22 @@ class Patch:
     def kinds(self) -> Image:
         """The kind of each pixel; UNSEEN outside the frame and behind another wall."""
         kinds = self._warp(self.frame.kinds, cv2.INTER_NEAREST, cv2.BORDER_CONSTANT)
-        kinds[:, self._hidden_columns()] = UNSEEN
+        hiding_depth = max(1 - _HIDING_DEPTH_M / self.to_camera.real, _LEAST_DEPTH)
+        kinds[:, self._wall_depths < hiding_depth] = UNSEEN
         return kinds
+
+    @property
+    def on_a_wall(self) -> Mask:
+        """False where a pixel's ray meets the floor or the sky, as it does past a wall's end."""
+        depths = cv2.dilate(self._wall_depths[None], _EDGE_DOUBT)[0]
+        # A plate may hang a little off its wall, so only a wall well behind counts as behind.
+        depths[(depths - 1) * self.to_camera.real < _HIDING_DEPTH_M] = 1.0
+        camera_m = self.frame.fan.camera.position_m[2]
+        heights_m = TOKEN_HEIGHT_M + (self.middle_px - np.arange(self.side_px)) * self.pixel_m
+        margin_m = self.blur_m[1] / 2
+        lowest_m = camera_m * (1 - 1 / depths) + margin_m
+        highest_m = camera_m + (WALL_HEIGHT_M - camera_m) / depths - margin_m
+        return (heights_m[:, None] > lowest_m) & (heights_m[:, None] < highest_m)
 
     @cached_property
     def to_frame(self) -> Floats:
@@ -96,10 +112,10 @@ class Patch:
         size, flags = (self.side_px, self.side_px), interpolation | cv2.WARP_INVERSE_MAP
         return cv2.warpPerspective(image, self.to_frame, size, flags=flags, borderMode=border)
 
-    def _hidden_columns(self) -> Mask:
+    @cached_property
+    def _wall_depths(self) -> Floats:
+        """For each column, how far off the lidar finds a wall, where 1 is the patch itself."""
         fan = self.frame.fan
         columns = self.point_at(0) + self.normal * 1j * self.pixel_m * np.arange(self.side_px)
-        sights = columns - fan.origin
         clear_m = np.interp(fan.bearings_to(columns), fan.bearings_rad, self.frame.ranges_m, 0, 0)
-        in_front_m = self.to_camera.real * (1 - clear_m / abs(sights))
-        return (in_front_m > _HIDING_DEPTH_M) | (clear_m == 0)
+        return np.fmin(clear_m, FARTHEST_M) / abs(columns - fan.origin)

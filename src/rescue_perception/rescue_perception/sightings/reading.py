@@ -1,0 +1,113 @@
+"""Makes a sighting of an outline: where the token's middle is and, if it can be read, what it is."""
+
+import cmath
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from rescue_core import erebus_rules as rules
+from rescue_core.geometry import Pose, wrap_angle
+from rescue_core.sightings import Sighting
+from rescue_perception.detection import NONE, Box
+from rescue_perception.detector import Detector
+from rescue_perception.sightings.colours import UNSEEN, WALL
+from rescue_perception.sightings.discs import fit_disc
+from rescue_perception.sightings.outline import Outline
+from rescue_perception.sightings.patch import Patch
+from rescue_perception.sightings.relief import measure_ink, raised_log_odds
+
+LARGEST_CARD_M = 0.033  # the rule book's card on its corner, and a fake's letter jutting past it
+_DIMMEST_PAPER = 115  # Webots draws paper at 207, but a far card blurs with its ink
+_SMALLEST_CARD_PX, _SMALLEST_DISC_PX = 7.0, 11.0  # that are worth reading
+
+_WHOLE_CARD_CUT, _READABLE_CARD_CUT = 0.15, 0.45  # shares of the border; a corner may be clipped
+_WHOLE_CARD_WIDTH, _READABLE_CARD_WIDTH = 0.85, 0.6  # in heights
+_LEAST_CONTRAST = 0.3  # found ink has 0.47
+_CARD_SHARE_OF_READING = 0.65
+_READING_PX = 40
+
+_WHOLE_RIM, _READABLE_RIM = 0.6, 0.08  # shares of the circle
+_LEAST_RING_CONFIDENCE = 0.5  # with one ring out of view it is 0.2
+
+_PLANE_SPREAD_M = 0.001  # a plate's distance from the wall that the lidar sees
+_CUT_SPREAD = 0.15  # in token sizes, when the middle has to be guessed
+
+
+def read_card(card: Outline, detector: Detector, pose: Pose) -> Sighting | None:
+    patch = card.patch
+    if card.height_m > LARGEST_CARD_M or patch.sharp_bgr[card.inside, 1].max() < _DIMMEST_PAPER:
+        return None
+    across_m, down_m = patch.blur_m
+    size_px = min(card.width_m / across_m, card.height_m / down_m)
+    width = (card.width_m + across_m) / card.height_m
+    whole = card.cut_share < _WHOLE_CARD_CUT and width > _WHOLE_CARD_WIDTH
+    middle_px = card.likely_middle_px(rules.LETTER_SIZE_M)
+    doubt_m = 0.0 if whole else _CUT_SPREAD * rules.LETTER_SIZE_M
+    sighting = _noticed(patch, middle_px, doubt_m, size_px, False, whole, pose)
+    readable = card.cut_share < _READABLE_CARD_CUT and width > _READABLE_CARD_WIDTH
+    if not readable or size_px < _SMALLEST_CARD_PX:
+        return sighting
+    ink = measure_ink(card)
+    if ink.contrast < _LEAST_CONTRAST:
+        return sighting
+
+    side_m = math.sqrt(np.count_nonzero(card.inside)) * patch.pixel_m
+    side_m = max(side_m, rules.LETTER_SIZE_M) / _CARD_SHARE_OF_READING
+    close = Patch(patch.frame, patch.point_at(middle_px), patch.normal, side_m, _READING_PX)
+    letter = detector.read_letter(close.bgr, close.kinds != UNSEEN if card.cut_share else None)
+    if letter is None:
+        return sighting
+    chances = [letter.probabilities.get(symbol, 0.0) for symbol in rules.LETTER_CODES]
+    return replace(
+        sighting,
+        probabilities=(*chances, max(1 - sum(chances), 0.0)),
+        raised_log_odds=raised_log_odds(ink) if whole else 0.0,
+    )
+
+
+def read_disc(outline: Outline, detector: Detector, pose: Pose) -> Sighting:
+    patch = outline.patch
+    blur_m = max(patch.blur_m)
+    size_px = max(outline.height_m, rules.TARGET_SIZE_M) / blur_m
+    disc = fit_disc(outline) if size_px >= _SMALLEST_DISC_PX else None
+    if disc is not None and disc.rim_share >= _READABLE_RIM:
+        across_px = 2 * disc.radius_m / patch.pixel_m
+        box = Box(disc.middle_px + 0.5, patch.middle_px + 0.5, across_px, across_px)
+        showing = patch.kinds > WALL  # a bump in the wall may split a disc into several outlines
+        target = detector.read_target(patch.sharp_bgr, showing, blur_m / patch.pixel_m, box)
+        if target is not None and target.confidence >= _LEAST_RING_CONFIDENCE:
+            whole = disc.rim_share >= _WHOLE_RIM
+            doubt_m = 0.0 if whole else _PLANE_SPREAD_M
+            sighting = _noticed(patch, disc.middle_px, doubt_m, size_px, True, whole, pose)
+            chances = [target.probabilities[code] for code in (*rules.TARGET_CODES.values(), NONE)]
+            return replace(sighting, probabilities=tuple(chances))
+    middle_px = outline.likely_middle_px(rules.TARGET_SIZE_M)
+    whole = not outline.cut_share and outline.width_m > _WHOLE_CARD_WIDTH * outline.height_m
+    doubt_m = _PLANE_SPREAD_M if whole else _CUT_SPREAD * rules.TARGET_SIZE_M
+    return _noticed(patch, middle_px, doubt_m, size_px, True, whole, pose)
+
+
+def _noticed(
+    patch: Patch,
+    middle_px: float,
+    doubt_m: float,
+    size_px: float,
+    is_target: bool,
+    is_whole: bool,
+    pose: Pose,
+) -> Sighting:
+    middle = patch.point_at(middle_px)
+    range_m, angle_rad = cmath.polar((patch.frame.fan.origin - middle) / patch.normal)
+    place = middle * cmath.rect(1.0, pose.yaw_rad)
+    return Sighting(
+        x_m=pose.x_m + place.real,
+        y_m=pose.y_m + place.imag,
+        facing_rad=wrap_angle(cmath.phase(patch.normal) + pose.yaw_rad),
+        spread_m=math.hypot(doubt_m, patch.blur_m[0] / 3, _PLANE_SPREAD_M / math.cos(angle_rad)),
+        range_m=range_m,
+        angle_rad=angle_rad,
+        size_px=size_px,
+        is_target=is_target,
+        is_whole=bool(is_whole),
+    )
