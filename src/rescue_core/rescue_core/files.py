@@ -6,6 +6,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from rescue_core.errors import InputError
 
 
@@ -43,6 +45,21 @@ def read_json(path: Path, limit_bytes: int) -> Any:
         raise InputError(f"{path}: nested too deeply") from None
     except ValueError:
         raise InputError(f"{path}: holds a number with too many digits") from None
+
+
+def read_yaml(path: Path, limit_bytes: int) -> Any:
+    text = read_text(path, limit_bytes)
+    try:
+        return yaml.safe_load(text.expandtabs(2))
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f" at line {mark.line + 1}" if mark else ""
+        problem = getattr(error, "problem", error)
+        raise InputError(f"{path}: not valid YAML{place}: {problem}") from None
+    except RecursionError:
+        raise InputError(f"{path}: nested too deeply") from None
+    except ValueError as error:  # such as a date that does not exist
+        raise InputError(f"{path}: not valid YAML: {error}") from None
 
 
 def write_text(path: Path, text: str) -> None:

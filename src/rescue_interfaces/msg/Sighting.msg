@@ -5,7 +5,7 @@ float64 facing_rad  # the wall's outward normal
 float64 spread_m  # the standard deviation of its place along the wall
 float64 range_m  # from the camera
 float64 angle_rad  # of the line of sight from the normal, anticlockwise
-float64 size_px  # the token's smaller extent in the picture
+float64 size_px  # the token's smaller extent in the picture; 0 if it was looked for and not there
 bool is_target  # a letter card otherwise
 bool is_whole  # not cut by the frame or hidden by a corner
 

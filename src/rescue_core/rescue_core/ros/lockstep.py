@@ -1,6 +1,6 @@
 """Gathers the messages of one tick, so that results do not depend on the order of arrival."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,6 +9,7 @@ from builtin_interfaces.msg import Time
 from rescue_core.ros.topics import Topic
 
 _NS_PER_MS = 1_000_000
+_LATE_MESSAGES_KEPT = 4
 
 
 def stamp_from_ms(stamp_ms: int) -> Time:
@@ -36,18 +37,58 @@ class Tick:
 
 
 class TickGatherer:
-    """Calls back once all the topics that are due in a tick have spoken."""
+    """Calls back once all the topics that are due in a tick have spoken.
 
-    def __init__(self, inputs: Sequence[Topic], on_tick: Callable[[Tick], None]) -> None:
-        self._inputs = inputs
+    Out of lock-step, a topic that may be late is not waited for: its messages keep their own
+    stamps, and each joins the next tick to complete.
+    """
+
+    def __init__(
+        self, inputs: Sequence[Topic], on_tick: Callable[[Tick], None], lock_step: bool = True
+    ) -> None:
+        self._inputs = [t for t in inputs if lock_step or not t.may_be_late]
+        self._late: dict[str, deque[Any]] = {
+            t.name: deque(maxlen=_LATE_MESSAGES_KEPT) for t in inputs if t not in self._inputs
+        }
         self._on_tick = on_tick
         self._waiting: defaultdict[int, dict[str, Any]] = defaultdict(dict)
 
     def add(self, topic: Topic, message: Any) -> None:
+        if topic.name in self._late:
+            self._late[topic.name].append(message)
+            return
         stamp_ms = stamp_in_ms(message.header.stamp)
         messages = self._waiting[stamp_ms]
         messages[topic.name] = message
-        if all(t.name in messages or not t.is_due(stamp_ms) for t in self._inputs):
+        for needed in self._inputs:
+            if needed.name not in messages and needed.is_due(stamp_ms):
+                break
+        else:
             for older_ms in [ms for ms in self._waiting if ms <= stamp_ms]:
                 del self._waiting[older_ms]
+            messages.update({name: late.popleft() for name, late in self._late.items() if late})
             self._on_tick(Tick(stamp_ms, messages))
+
+
+class Feedback:
+    """Holds a tick back until a node further down the chain has had its last word before it.
+
+    Without this, which word a node had heard would depend on the speed of the processes.
+    """
+
+    def __init__(self, topic: Topic, on_tick: Callable[[Tick, Any], None]) -> None:
+        self._period_ms = topic.period_ms
+        self._on_tick = on_tick
+        self._message = topic.message_type()
+        self._held: Tick | None = None
+
+    def add_message(self, message: Any) -> None:
+        self._message = message
+        if self._held:
+            self.add_tick(self._held)
+
+    def add_tick(self, tick: Tick) -> None:
+        last_due_ms = (tick.stamp_ms - 1) // self._period_ms * self._period_ms
+        self._held = tick if stamp_in_ms(self._message.header.stamp) < last_due_ms else None
+        if not self._held:
+            self._on_tick(tick, self._message)

@@ -11,19 +11,23 @@ from rclpy.node import Node
 from rclpy.publisher import Publisher
 
 from rescue_core.errors import InputError
+from rescue_core.maze_robot import MazeRobot, load_maze_robot
 from rescue_core.robot_design import RobotDesign, load_design
 from rescue_core.ros.lockstep import Tick, TickGatherer
 from rescue_core.ros.topics import Topic
 
 Settings = TypeVar("Settings")
+Listeners = dict[str, list[Callable[[Any], None]]]  # by topic
 
 
 class RescueNode(Node):
     NAME: ClassVar[str]
     SETTINGS: ClassVar[type | None] = None  # a dataclass of `setting` fields
 
-    def __init__(self, **node_options: Any) -> None:
+    def __init__(self, listeners: Listeners | None = None, **node_options: Any) -> None:
+        """Nodes in one process may share `listeners`, so that each message is read only once."""
         super().__init__(self.NAME, **node_options)
+        self._listeners: Listeners = {} if listeners is None else listeners
 
     def declare_settings(self, settings_type: type[Settings]) -> Settings:
         """Declare a parameter for each field of a dataclass, and return it filled in."""
@@ -34,6 +38,9 @@ class RescueNode(Node):
     def declare_robot(self) -> RobotDesign:
         return load_design(self._declare("robot", "", "The robot's customiser file."))
 
+    def declare_maze_robot(self) -> MazeRobot:
+        return load_maze_robot(self._declare("robot", "", "The Maze robot's file."))
+
     def advertise(self, topic: Topic) -> Publisher:
         quiet = PublisherEventCallbacks(use_default_callbacks=False)
         return self.create_publisher(
@@ -41,14 +48,27 @@ class RescueNode(Node):
         )
 
     def listen(self, topic: Topic, on_message: Callable[[Any], None]) -> None:
+        """Call back with each message, which must not be changed: others may get the same one."""
+        listeners = self._listeners.setdefault(topic.name, [])
+        listeners.append(on_message)
+        if len(listeners) > 1:
+            return
+
+        def tell_all(message: Any) -> None:
+            for listener in listeners:
+                listener(message)
+
         quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
         self.create_subscription(
-            topic.message_type, topic.name, on_message, topic.qos, event_callbacks=quiet
+            topic.message_type, topic.name, tell_all, topic.qos, event_callbacks=quiet
         )
 
     def each_tick(self, inputs: Sequence[Topic], on_tick: Callable[[Tick], None]) -> None:
         """Call back with all the inputs of a tick, once they are all there."""
-        gatherer = TickGatherer(inputs, on_tick)
+        lock_step = not any(topic.may_be_late for topic in inputs) or self._declare(
+            "lock_step", True, "Wait for the cameras in each tick. False on a real robot."
+        )
+        gatherer = TickGatherer(inputs, on_tick, lock_step)
         for topic in inputs:
             self.listen(topic, partial(gatherer.add, topic))
 

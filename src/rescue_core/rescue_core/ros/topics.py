@@ -20,6 +20,7 @@ from rescue_interfaces.msg import (
     TokenArray,
 )
 
+SWEEP_PERIOD_MS = 128
 MAP_PERIOD_MS = 256
 MATRIX_PERIOD_MS = 64 * MAP_PERIOD_MS
 _QUEUE_DEPTH = 10
@@ -31,6 +32,7 @@ class Topic:
     message_type: Any
     period_ms: int = 1  # it speaks in the ticks whose stamp is a multiple of this
     latched: bool = False
+    may_be_late: bool = False  # when running free, no tick waits for it
 
     def is_due(self, stamp_ms: int) -> bool:
         return stamp_ms % self.period_ms == 0
@@ -47,7 +49,7 @@ class Topic:
 CLOCK = Topic("/clock", Clock)
 TF_STATIC = Topic("/tf_static", TFMessage, latched=True)
 SCAN = Topic("scan", LaserScan)
-SCAN_LOW = Topic("scan_low", LaserScan)
+SCAN_LOW = Topic("scan_low", LaserScan, SWEEP_PERIOD_MS)
 IMU = Topic("imu/data", Imu)
 GPS = Topic("gps", PointStamped)
 JOINT_STATES = Topic("joint_states", JointState)
@@ -64,7 +66,7 @@ def camera_info(camera: str) -> Topic:
 
 
 def distance(index: int) -> Topic:
-    return Topic(f"distance_{index}/range", Range)
+    return Topic(f"distance_{index}/range", Range, SWEEP_PERIOD_MS)
 
 
 # From perception

@@ -1,0 +1,3 @@
+# What one camera frame shows, stamped with the time of that frame.
+std_msgs/Header header
+VictimView[] views
