@@ -24,6 +24,11 @@ class TokenMap:
     def add(self, sightings: Iterable[Sighting]) -> None:
         for sighting in sightings:
             track = self._owner(sighting)
+            if sighting.is_absence:
+                if track and track.token(self._views).wanted_view:
+                    self._lift(track)
+                    self._forget(track)
+                continue
             if track is None:
                 track = Track(next(self._ids), sighting)
             else:
@@ -57,9 +62,12 @@ class TokenMap:
         kept, lost = sorted((one, other), key=lambda t: (not t.summary.probabilities, t.id))
         for view in lost.views.values():
             kept.add(view)
-        self._tokens.pop(lost.id, None)
-        self._changed.pop(lost.id, None)
+        self._forget(lost)
         return kept
+
+    def _forget(self, track: Track) -> None:
+        self._tokens.pop(track.id, None)
+        self._changed.pop(track.id, None)
 
 
 def _cell(sighting: Sighting) -> tuple[int, int]:

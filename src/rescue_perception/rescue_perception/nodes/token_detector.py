@@ -10,8 +10,8 @@ from rescue_core.geometry import Pose, wrap_angle
 from rescue_core.robot_design import PartKind
 from rescue_core.ros import topics
 from rescue_core.ros.images import image_from, image_message
-from rescue_core.ros.lockstep import Tick
-from rescue_core.ros.messages import pose_from, scan_from, up_of
+from rescue_core.ros.lockstep import Feedback, Tick
+from rescue_core.ros.messages import pose_from, scan_from, tokens_from, up_of
 from rescue_core.ros.node import RescueNode
 from rescue_core.ros.sightings import sightings_message
 from rescue_core.settings import setting
@@ -20,8 +20,9 @@ from rescue_core.tokens import Token
 from rescue_interfaces.msg import TokenArray
 from rescue_perception.detector import READERS, Detector
 from rescue_perception.sightings.annotate import annotated
-from rescue_perception.sightings.fan import FARTHEST_M
 from rescue_perception.sightings.spotter import Spotter
+
+_IN_SIGHT_M = 0.25
 
 
 @dataclass(frozen=True)
@@ -58,13 +59,12 @@ class TokenDetectorNode(RescueNode):
             self.advertise(topics.Topic(f"{camera.name}/image_annotated", image.message_type))
             for camera, image in zip(self._cameras, self._images, strict=True)
         ]
-        self.listen(topics.TOKENS, self._on_tokens)
-        self.each_tick([topics.POSE, topics.SCAN, *self._images], self._on_tick)
+        feedback = Feedback(topics.TOKENS, self._on_tick)
+        self.listen(topics.TOKENS, feedback.add_message)
+        self.each_tick([topics.POSE, topics.SCAN, *self._images], feedback.add_tick)
 
-    def _on_tokens(self, message: TokenArray) -> None:
-        self._known = message
-
-    def _on_tick(self, tick: Tick) -> None:
+    def _on_tick(self, tick: Tick, known: TokenArray) -> None:
+        self._known = known
         level = up_of(tick[topics.POSE].pose.orientation)[2] > math.cos(self._settings.max_tilt_rad)
         pose = pose_from(tick[topics.POSE])
         sightings = self._look(tick, pose) if level and self._has_moved(pose) else []
@@ -83,19 +83,16 @@ class TokenDetectorNode(RescueNode):
         self._looks += 1
         frames = [image_from(tick[topic]) for topic in self._images]
         scan = scan_from(tick[topics.SCAN], self._lidar_m)
-        seen = self._spotter.look(frames, scan, pose, self._settled_near(pose))
+        seen = self._spotter.look(frames, scan, pose, self._known_near(pose))
         for index, publisher in enumerate(self._annotated):
             if publisher.get_subscription_count():
                 picture = annotated(frames[index], self._cameras[index], pose, seen[index])
                 publisher.publish(image_message(picture, tick[self._images[index]].header))
         return [sighting for sightings in seen for sighting in sightings]
 
-    def _settled_near(self, pose: Pose) -> list[Token]:
-        """Return the tokens to pass over. Now and then none, so that a mistake can be undone."""
+    def _known_near(self, pose: Pose) -> list[Token]:
+        """Return the tokens within sight. Now and then none, so that a mistake can be undone."""
         if self._looks % self._settings.recheck_period == 0:
             return []
-        return [
-            Token(m.id, m.x_m, m.y_m, m.facing_rad, m.code, m.p_real, m.p_code)
-            for m in self._known.tokens
-            if m.settled and math.hypot(m.x_m - pose.x_m, m.y_m - pose.y_m) < FARTHEST_M
-        ]
+        near = [m for m in self._known.tokens if math.dist((m.x_m, m.y_m), pose[:2]) < _IN_SIGHT_M]
+        return tokens_from(TokenArray(tokens=near))

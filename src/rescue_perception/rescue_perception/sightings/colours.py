@@ -6,6 +6,7 @@ import numpy as np
 from rescue_perception.detection import Image
 
 UNSEEN, WALL, GREY, COLOURED = range(4)  # GREY runs from black to white
+LEAST_STEP = 70  # in some channel, between any two colours of a token
 
 # Webots draws a wall from (18, 30, 32) in shade to (61, 127, 139) in the light.
 _WALL_HSV = np.array([84, 65, 12], np.uint8), np.array([103, 175, 255], np.uint8)

@@ -6,10 +6,11 @@ Hough search over two numbers is enough: where along the wall, and how large.
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from rescue_core.geometry import Floats, Mask
-from rescue_perception.sightings.colours import WALL
+from rescue_perception.sightings.colours import LEAST_STEP, WALL
 from rescue_perception.sightings.outline import Outline
 
 RINGS = 5
@@ -43,7 +44,7 @@ def fit_disc(outline: Outline) -> Disc:
     patch = outline.patch
     inside = outline.inside
     rim = _edges(inside, patch.kinds == WALL)
-    inner = _between(outline.upright_edges, outline.level_edges)
+    inner = _colour_edges(outline)
     reach_px = max((2 * _SEARCH_M - outline.width_m) / patch.pixel_m, 0) + 3
     middles_px = outline.middle_px + np.arange(-round(reach_px), reach_px, dtype=np.float64)
     rim_counts = _by_distance(outline, rim, middles_px)
@@ -60,6 +61,14 @@ def _edges(one: Mask, other: Mask) -> Floats:
     across = (one[:, 1:] & other[:, :-1]) | (one[:, :-1] & other[:, 1:])
     down = (one[1:] & other[:-1]) | (one[:-1] & other[1:])
     return _between(across, down)
+
+
+def _colour_edges(outline: Outline) -> Floats:
+    bgr, inside = outline.patch.sharp_bgr, outline.inside
+    alike = (0, 0, 0), (LEAST_STEP,) * 3
+    across = cv2.inRange(cv2.absdiff(bgr[:, 1:], bgr[:, :-1]), *alike) == 0
+    down = cv2.inRange(cv2.absdiff(bgr[1:], bgr[:-1]), *alike) == 0
+    return _between(across & inside[:, 1:] & inside[:, :-1], down & inside[1:] & inside[:-1])
 
 
 def _between(across: Mask, down: Mask) -> Floats:

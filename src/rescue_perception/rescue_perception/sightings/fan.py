@@ -14,13 +14,13 @@ from rescue_core.erebus_rules import TOKEN_HEIGHT_M
 from rescue_core.geometry import Floats, Ints
 from rescue_core.scan import Scan
 from rescue_perception.detection import Image
-from rescue_perception.sightings.colours import UNSEEN, sort_pixels
+from rescue_perception.sightings.colours import sort_pixels
 from rescue_perception.sightings.own_body import own_body
 
 Points = NDArray[np.complex128]
 
 NEAREST_M, FARTHEST_M = 0.005, 0.4
-_LINES_PER_PX = 1.5  # pixels at the edge of a wide picture cover less angle than in the middle
+LINES_PER_PX = 1.5  # pixels at the edge of a wide picture cover less angle than in the middle
 _MEDIAN_RAYS = 5
 _LARGEST_GAP_M = 0.02  # between two hits on one wall; more is a jump from one wall to another
 
@@ -45,11 +45,12 @@ class Fan:
         (centre_x, centre_y), focal_px = camera.centre_px, camera.focal_px
         intrinsics = np.array([[focal_px, 0, centre_x], [0, focal_px, centre_y], [0, 0, 1]])
         self.projection = intrinsics @ camera.rotation.T  # of offsets from the camera
-        self.step_rad = 1 / (camera.focal_px * _LINES_PER_PX)
+        self._to_pixels = [(complex(x, -y), z) for x, y, z in self.projection.tolist()]
+        self.step_rad = 1 / (camera.focal_px * LINES_PER_PX)
         bearings_rad = np.arange(-math.pi / 2, math.pi / 2, self.step_rad)
         directions = self._ahead * np.exp(1j * bearings_rad)
         ranges_m = 1 / np.linspace(1 / FARTHEST_M, 1 / NEAREST_M, camera.height_px * 4)
-        pixels = self._pixels_at(self.origin + directions * ranges_m[:, None])
+        pixels = self.pixels_at(self.origin + directions * ranges_m[:, None])
         pixels[~self._clear.ravel()[pixels]] = -1
         in_view = (pixels >= 0).any(axis=0)
         self.bearings_rad, self.directions = bearings_rad[in_view], directions[in_view]
@@ -77,11 +78,20 @@ class Fan:
         ranges_m[gaps[np.searchsorted(bearings_rad, self.bearings_rad) - 1]] = np.nan
         return ranges_m
 
-    def sample(self, kinds: Image, ranges_m: Floats) -> Image:
-        """Return the kind of pixel at the end of each line."""
-        near = ranges_m < FARTHEST_M
-        pixels = self._pixels_at(self.origin + self.directions * np.where(near, ranges_m, 0.0))
-        return np.where(near & (pixels >= 0), kinds.ravel()[pixels], UNSEEN)
+    def pixels_at(self, points: Points, heights_m: Floats | float = TOKEN_HEIGHT_M) -> Ints:
+        """Return the index of each point in the flattened picture, or -1 if it is outside."""
+        camera = self.camera
+        offsets = points - self.origin
+        # With z = x + iy, the real part of (a - ib) z is ax + by.
+        column, row, depth = (
+            (level * offsets).real + upward * (heights_m - camera.position_m[2])
+            for level, upward in self._to_pixels
+        )
+        scale = 1 / np.maximum(depth, 1e-6)
+        column, row = column * scale + 0.5, row * scale + 0.5
+        inside = (column > 0) & (column < camera.width_px) & (row > 0) & (row < camera.height_px)
+        index = row.astype(np.intp) * camera.width_px + column.astype(np.intp)
+        return np.where(inside & (depth > 0), index, -1)
 
     def bearings_to(self, points: Points) -> Floats:
         return np.angle((points - self.origin) / self._ahead)
@@ -105,13 +115,3 @@ class Fan:
             )
         )
         return offsets[turn_rad >= hidden_below_rad - 2 * self.step_rad]
-
-    def _pixels_at(self, points: Points) -> Ints:
-        """Return the index in the flattened picture of each point at token height, or -1."""
-        points_m = np.empty((*points.shape, 3))
-        points_m[..., 0], points_m[..., 1] = points.real, points.imag
-        points_m[..., 2] = TOKEN_HEIGHT_M
-        pixels, inside = self.camera.project(points_m)
-        last = self.camera.width_px - 1, self.camera.height_px - 1
-        whole = np.minimum(pixels + 0.5, last).astype(np.intp)
-        return np.where(inside, whole[..., 1] * self.camera.width_px + whole[..., 0], -1)

@@ -1,4 +1,4 @@
-"""Finds the stretches of wall that are not the wall's colour, and the plane that each lies in."""
+"""Finds the stretches of wall that may bear a token, and the plane that each lies in."""
 
 import cmath
 from collections.abc import Iterator
@@ -8,12 +8,14 @@ from itertools import pairwise
 import numpy as np
 
 from rescue_core import erebus_rules as rules
-from rescue_core.geometry import Floats, Mask, Pose
+from rescue_core.geometry import Ints, Mask, Pose
 from rescue_core.sightings import Sighting
 from rescue_core.tokens import Token
-from rescue_perception.detection import Image
-from rescue_perception.sightings.colours import COLOURED, WALL
-from rescue_perception.sightings.fan import Fan, Points
+from rescue_perception.sightings.colours import COLOURED, LEAST_STEP, UNSEEN, WALL
+from rescue_perception.sightings.fan import Points
+from rescue_perception.sightings.frame import Frame
+
+LARGEST_CARD_M = 0.033  # the rule book's card on its corner, and a fake's letter jutting past it
 
 _LARGEST_GAP_M = 0.003  # where two rings blur into the wall's colour
 _JUMP_M = 0.015  # between the ends of neighbouring lines that are not on one wall
@@ -21,32 +23,37 @@ _LEAST_FIT_RADIUS_M = 0.012  # of the wall that gives a small mark its direction
 _LEAST_FIT_HITS = 3
 _OWN_REACH = 0.65  # in token sizes from its middle: no other token can be this near
 
+# Heights, from token height, at which a mark's columns are tested.
+_PROBES_M = np.array([-0.027, -0.02, -0.01, -0.007, -0.004, 0, 0.004, 0.007, 0.01, 0.02, 0.027])
+_ON_ANY_CARD, _ON_ANY_DISC = abs(_PROBES_M) <= 0.004, abs(_PROBES_M) == 0.01
+_PAST_ANY_CARD = abs(_PROBES_M) == 0.02
+_LEAST_TOKEN_COLUMNS = 0.25
+_DIMMEST_PAPER = 115  # Webots draws paper at 207, but a far card may blur with its ink
+
 
 @dataclass(frozen=True)
 class Mark:
-    """Something on a wall, in `base_link`, with plane vectors as complex numbers."""
+    """A run of sight lines that end on something other than bare wall, in `base_link`."""
 
+    lines: Ints
     middle: complex
-    normal: complex  # of length 1, out of the wall
     width_m: float
     is_coloured: bool
 
     def lies_on(self, token: Sighting | Token, pose: Pose) -> bool:
         """Say whether this is all or part of a token that has been placed in the map."""
-        turn = cmath.rect(1.0, pose.yaw_rad)
-        offset = complex(token.x_m - pose.x_m, token.y_m - pose.y_m) - self.middle * turn
+        to_token = complex(token.x_m - pose.x_m, token.y_m - pose.y_m)
         size_m = rules.TARGET_SIZE_M if token.is_target else rules.LETTER_SIZE_M
-        same_face = (self.normal * turn / cmath.rect(1.0, token.facing_rad)).real > 0
-        could_be = token.is_target or not self.is_coloured
-        return abs(offset) < _OWN_REACH * size_m and same_face and could_be
+        return (
+            abs(to_token - self.middle * cmath.rect(1.0, pose.yaw_rad)) < _OWN_REACH * size_m
+            and (to_token / cmath.rect(1.0, token.facing_rad)).real < 0  # not its wall's back
+            and (token.is_target or not self.is_coloured)
+        )
 
 
-def find_marks(
-    fan: Fan, kinds: Image, ranges_m: Floats, walls: Points, reach_m: float
-) -> Iterator[Mark]:
-    """Yield a mark for each run of sight lines that end on something other than bare wall."""
-    seen = fan.sample(kinds, ranges_m)
-    lines = np.flatnonzero((seen > WALL) & (ranges_m < reach_m))
+def find_marks(frame: Frame, reach_m: float) -> Iterator[Mark]:
+    fan, ranges_m = frame.fan, frame.ranges_m
+    lines = np.flatnonzero((frame.line_kinds > WALL) & (ranges_m < reach_m))
     if not len(lines):
         return
     ends = fan.origin + fan.directions[lines] * ranges_m[lines]
@@ -56,22 +63,36 @@ def find_marks(
         # A plate that overhangs its wall's end also covers a little of the wall behind.
         start, stop = max(_split(*run, jumps), key=lambda part: part[1] - part[0])
         first, last = complex(ends[start]), complex(ends[stop - 1])
-        middle, width_m = (first + last) / 2, abs(last - first)
-        plane = fit_plane(walls, middle, max(width_m / 2, _LEAST_FIT_RADIUS_M), fan.origin)
-        if plane is not None:
-            yield Mark(*plane, width_m, bool((seen[lines[start:stop]] == COLOURED).any()))
+        is_coloured = frame.line_kinds[lines[start:stop]].max() == COLOURED
+        yield Mark(lines[start:stop], (first + last) / 2, abs(last - first), bool(is_coloured))
 
 
-def _split(start: int, stop: int, breaks_after: Mask) -> Iterator[tuple[int, int]]:
-    inner = np.flatnonzero(breaks_after[start : stop - 1]) + start + 1
-    return pairwise([start, *inner.tolist(), stop])
+def could_be_token(frame: Frame, mark: Mark) -> bool:
+    """Look up and down from a mark, to rule out obstacles and far things that peep past a corner.
+
+    A wide mark with no colour is at best an all-black target, which is worthless.
+    """
+    if not mark.is_coloured and mark.width_m > LARGEST_CARD_M:
+        return False
+    ends = frame.fan.origin + frame.fan.directions[mark.lines] * frame.ranges_m[mark.lines]
+    pixels = frame.fan.pixels_at(ends, rules.TOKEN_HEIGHT_M + _PROBES_M[:, None])
+    kinds = frame.kinds_at(pixels)
+    bgr = frame.bgr.reshape(-1, 3)[np.where(kinds == UNSEEN, pixels[len(pixels) // 2], pixels)]
+    # An obstacle is one colour from top to bottom.
+    fitting = (kinds == WALL).any(axis=0) | (np.ptp(bgr, axis=0).max(axis=1) > LEAST_STEP)
+    if mark.is_coloured:
+        fitting &= (kinds[_ON_ANY_DISC] != WALL).all(axis=0)
+    elif bgr[kinds > WALL, 1].max(initial=0) < _DIMMEST_PAPER:
+        return False
+    else:
+        fitting &= (kinds[_ON_ANY_CARD] != WALL).all(axis=0)
+        fitting &= (kinds[_PAST_ANY_CARD] <= WALL).all(axis=0)
+    return bool(np.count_nonzero(fitting) >= _LEAST_TOKEN_COLUMNS * len(fitting))
 
 
-def fit_plane(
-    walls: Points, near: complex, radius_m: float, camera: complex
-) -> tuple[complex, complex] | None:
-    """Fit a line to the hits around a point. Return the point's foot on it, and its normal."""
-    hits = walls[abs(walls - near) < radius_m]
+def fit_plane(walls: Points, mark: Mark, camera: complex) -> tuple[complex, complex] | None:
+    """Fit a line to the hits around a mark. Return the mark's foot on it, and its normal."""
+    hits = walls[abs(walls - mark.middle) < max(mark.width_m / 2, _LEAST_FIT_RADIUS_M)]
     if len(hits) < _LEAST_FIT_HITS:
         return None
     centroid = complex(hits.sum()) / len(hits)
@@ -79,4 +100,9 @@ def fit_plane(
     # Squaring doubles each offset's angle, so those to either side agree on the line's direction.
     along = cmath.rect(1.0, cmath.phase(offsets @ offsets) / 2)
     normal = along * 1j if ((camera - centroid) / along).imag > 0 else along * -1j
-    return centroid + along * ((near - centroid) / along).real, normal
+    return centroid + along * ((mark.middle - centroid) / along).real, normal
+
+
+def _split(start: int, stop: int, breaks_after: Mask) -> Iterator[tuple[int, int]]:
+    inner = np.flatnonzero(breaks_after[start : stop - 1]) + start + 1
+    return pairwise([start, *inner.tolist(), stop])

@@ -10,21 +10,12 @@ from rescue_core.erebus_rules import TOKEN_HEIGHT_M, WALL_HEIGHT_M
 from rescue_core.geometry import Floats, Mask
 from rescue_perception.detection import Image
 from rescue_perception.sightings.colours import UNSEEN
-from rescue_perception.sightings.fan import FARTHEST_M, Fan
+from rescue_perception.sightings.fan import FARTHEST_M
+from rescue_perception.sightings.frame import Frame
 
 _HIDING_DEPTH_M = 0.008  # a wall this far in front of the patch is another wall, which hides it
 _LEAST_DEPTH = 0.1
 _EDGE_DOUBT = np.ones((1, 5), np.uint8)  # columns by which lidar and camera may disagree on an edge
-
-
-@dataclass(frozen=True)
-class Frame:
-    """One picture, with what the lidar knows of the walls in it."""
-
-    fan: Fan
-    bgr: Image
-    kinds: Image  # of each pixel, as in `colours`
-    ranges_m: Floats  # of each of the fan's lines
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Makes a sighting of an outline: where the token's middle is and, if it can be read, what it is."""
+"""Makes a sighting of an outline: where the token is and, if it can be read, what it is."""
 
 import cmath
 import math
@@ -17,8 +17,6 @@ from rescue_perception.sightings.outline import Outline
 from rescue_perception.sightings.patch import Patch
 from rescue_perception.sightings.relief import measure_ink, raised_log_odds
 
-LARGEST_CARD_M = 0.033  # the rule book's card on its corner, and a fake's letter jutting past it
-_DIMMEST_PAPER = 115  # Webots draws paper at 207, but a far card blurs with its ink
 _SMALLEST_CARD_PX, _SMALLEST_DISC_PX = 7.0, 11.0  # that are worth reading
 
 _WHOLE_CARD_CUT, _READABLE_CARD_CUT = 0.15, 0.45  # shares of the border; a corner may be clipped
@@ -34,10 +32,8 @@ _PLANE_SPREAD_M = 0.001  # a plate's distance from the wall that the lidar sees
 _CUT_SPREAD = 0.15  # in token sizes, when the middle has to be guessed
 
 
-def read_card(card: Outline, detector: Detector, pose: Pose) -> Sighting | None:
+def read_card(card: Outline, detector: Detector, pose: Pose) -> Sighting:
     patch = card.patch
-    if card.height_m > LARGEST_CARD_M or patch.sharp_bgr[card.inside, 1].max() < _DIMMEST_PAPER:
-        return None
     across_m, down_m = patch.blur_m
     size_px = min(card.width_m / across_m, card.height_m / down_m)
     width = (card.width_m + across_m) / card.height_m

@@ -12,14 +12,17 @@ from rescue_core.sightings import Sighting
 from rescue_core.tokens import Token
 from rescue_perception.detection import Image
 from rescue_perception.detector import Detector
+from rescue_perception.sightings.absence import absence
 from rescue_perception.sightings.colours import WALL
-from rescue_perception.sightings.fan import Fan, wall_points
-from rescue_perception.sightings.marks import Mark, find_marks
+from rescue_perception.sightings.fan import LINES_PER_PX, Fan, wall_points
+from rescue_perception.sightings.frame import Frame
+from rescue_perception.sightings.marks import Mark, could_be_token, find_marks, fit_plane
 from rescue_perception.sightings.outline import trace
-from rescue_perception.sightings.patch import Frame, Patch
-from rescue_perception.sightings.reading import LARGEST_CARD_M, read_card, read_disc
+from rescue_perception.sightings.patch import Patch
+from rescue_perception.sightings.reading import read_card, read_disc
 
 _SMALLEST_LETTER_PX = 3.5  # sets how far it looks
+_LEAST_READABLE_WIDTH_PX = 4.5
 _STEEPEST_RAD = math.radians(72)
 _PATCH_PX = 64
 _CARD_PATCH_M, _DISC_PATCH_M = 0.04, 0.068
@@ -33,33 +36,52 @@ class Spotter:
     def look(
         self, images: Sequence[Image], scan: Scan, pose: Pose, known: Sequence[Token] = ()
     ) -> list[list[Sighting]]:
-        """Return what each camera sees, other than the known tokens."""
+        """Return what each camera sees that could add to what is known of the tokens nearby."""
+        doubtful = [token for token in known if token.wanted_view]
         walls = None
-        seen: list[list[Sighting]] = [[] for _ in self._fans]
-        for fan, bgr, sightings in zip(self._fans, images, seen, strict=True):
+        seen: list[list[Sighting]] = []
+        for fan, bgr in zip(self._fans, images, strict=True):
             kinds = fan.kinds(bgr)
-            if (fan.band(kinds) == WALL).all():
+            if not doubtful and (fan.band(kinds) == WALL).all():
+                seen.append([])
                 continue
             walls = wall_points(scan) if walls is None else walls
-            frame = Frame(fan, bgr, kinds, fan.ranges_m(walls, complex(*scan.origin_m)))
-            reach_m = fan.camera.range_for(rules.LETTER_SIZE_M, _SMALLEST_LETTER_PX)
-            marks = find_marks(fan, kinds, frame.ranges_m, walls, reach_m)
-            for mark in sorted(marks, key=lambda mark: -mark.width_m):
-                if any(mark.lies_on(token, pose) for token in (*known, *sightings)):
-                    continue
-                if sighting := self._examine(frame, mark, pose):
-                    sightings.append(sighting)
+            frame = Frame(fan, bgr, kinds, walls, complex(*scan.origin_m))
+            seen.append(self._search(frame, pose, known))
         return seen
 
+    def _search(self, frame: Frame, pose: Pose, known: Sequence[Token]) -> list[Sighting]:
+        reach_m = frame.fan.camera.range_for(rules.LETTER_SIZE_M, _SMALLEST_LETTER_PX)
+        sightings: list[Sighting] = []
+        marks = []
+        for mark in sorted(find_marks(frame, reach_m), key=lambda mark: -mark.width_m):
+            owners = [token for token in known if mark.lies_on(token, pose)]
+            if not owners and not could_be_token(frame, mark):
+                continue
+            marks.append(mark)
+            if owners and not _may_settle(frame, mark, owners):
+                continue
+            is_new = not any(mark.lies_on(sighting, pose) for sighting in sightings)
+            if is_new and (sighting := self._examine(frame, mark, pose)):
+                sightings.append(sighting)
+        missing = (absence(frame, marks, token, pose) for token in known if token.wanted_view)
+        return sightings + [sighting for sighting in missing if sighting]
+
     def _examine(self, frame: Frame, mark: Mark, pose: Pose) -> Sighting | None:
-        if abs(cmath.phase((frame.fan.origin - mark.middle) / mark.normal)) > _STEEPEST_RAD:
+        plane = fit_plane(frame.walls, mark, frame.fan.origin)
+        if plane is None:
             return None
-        if mark.is_coloured:
-            disc = trace(Patch(frame, mark.middle, mark.normal, _DISC_PATCH_M, _PATCH_PX))
-            if disc and disc.could_be_token(rules.TARGET_SIZE_M):
-                return read_disc(disc, self._detector, pose)
-        elif mark.width_m < LARGEST_CARD_M:  # an all-black disc is worthless, so it may go unseen
-            card = trace(Patch(frame, mark.middle, mark.normal, _CARD_PATCH_M, _PATCH_PX))
-            if card and card.could_be_token(rules.LETTER_SIZE_M):
-                return read_card(card, self._detector, pose)
-        return None
+        middle, normal = plane
+        if abs(cmath.phase((frame.fan.origin - middle) / normal)) > _STEEPEST_RAD:
+            return None
+        side_m, read = (
+            (_DISC_PATCH_M, read_disc) if mark.is_coloured else (_CARD_PATCH_M, read_card)
+        )
+        outline = trace(Patch(frame, middle, normal, side_m, _PATCH_PX))
+        return read(outline, self._detector, pose) if outline else None
+
+
+def _may_settle(frame: Frame, mark: Mark, owners: list[Token]) -> bool:
+    """Say whether a mark is worth reading though it is known already."""
+    readable = len(mark.lines) / LINES_PER_PX > _LEAST_READABLE_WIDTH_PX
+    return readable and all(token.wanted_view for token in owners) and could_be_token(frame, mark)
