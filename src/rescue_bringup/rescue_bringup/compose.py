@@ -1,5 +1,6 @@
 """Runs all the nodes in one process, over real ROS topics, until the match ends."""
 
+import gc
 import os
 import time
 import uuid
@@ -80,6 +81,7 @@ def drive(
 
         bridge, log = start(ErebusBridgeNode, robot), start(LogNode)
         _wait_until_connected([bridge, log, *map(start, ROBOT_NODES)])
+        gc.freeze()  # or the collector would keep walking the libraries and the world
         bridge.step()
         while not bridge.match_is_over:
             _spin_one_tick(executor, bridge)
@@ -101,10 +103,13 @@ def _private_graph() -> Iterator[tuple[Executor, dict[str, Any]]]:
         "namespace": f"/match_{uuid.uuid4().hex[:12]}",
         "cli_args": ["--ros-args", *remaps],
         "enable_rosout": False,
+        "start_parameter_services": False,
+        "listeners": {},
     }
     try:
         yield executor, options
     finally:
+        gc.unfreeze()
         for node in executor.get_nodes():
             executor.remove_node(node)
             node.destroy_node()

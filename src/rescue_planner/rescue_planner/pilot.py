@@ -11,6 +11,7 @@ from rescue_core.geometry import Floats, unit_vector, wrap_angle
 from rescue_core.robot_design import PartKind, RobotDesign
 from rescue_planner.memory import Memory, Tile
 from rescue_planner.motion.pursuit import TURN_GAIN_1_S, Pursuit
+from rescue_planner.motion.squeeze import would_touch
 from rescue_planner.search.routes import Path, Routes
 from rescue_planner.search.terrain import TOP_SPEED_M_S, survey
 from rescue_planner.settings import PlannerSettings
@@ -19,6 +20,7 @@ from rescue_planner.situation import STOP, Command, Script, Situation
 HEADING_TOLERANCE_RAD = 0.05
 MOMENTUM_S = 0.1  # routes start this far ahead, which makes turning back cost what it should
 CREEP_M_S = 0.06
+CREEP_GUARD_M = 0.006  # more than is crept in a tick
 WATCHED_POINTS = 12  # of the path ahead: more than is driven between two maps
 WATCHED_M = 0.17  # the most that those points can span
 MAP_JITTER_M = 0.001
@@ -62,9 +64,9 @@ class Pilot:
         Each new map may cut it short: if `until()` says so, or if the way ahead is now barred.
         """
         self.path = path
-        pursuit = Pursuit(path)
+        pursuit = Pursuit(path, self.radius_m)
         floors = self.memory.floors
-        while command := pursuit.steer(self.now.pose):
+        while command := pursuit.steer(self.now.pose, self.now.scan):
             yield command
             if self.now.has_new_maps and (until() or self._is_barred(pursuit.remaining_m, floors)):
                 return False
@@ -77,7 +79,10 @@ class Pilot:
     def creep(self, distance_m: float, until: Callable[[], bool] = lambda: False) -> Script[None]:
         """Drive straight and slowly, backward if negative. It goes by time, so it always ends."""
         end_s = self.now.time_s + abs(distance_m) / CREEP_M_S
+        step_m = math.copysign(CREEP_GUARD_M, distance_m)
         while self.now.time_s < end_s and not until():
+            if would_touch(self.now.scan, step_m, self.radius_m):
+                return
             yield Command(speed_m_s=math.copysign(CREEP_M_S, distance_m))
 
     def wait(self, duration_s: float) -> Script[None]:

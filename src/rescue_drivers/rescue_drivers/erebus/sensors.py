@@ -1,8 +1,11 @@
 """Reads Webots' sensors. Its axes become ROS's here, and nowhere else."""
 
+import array
 import math
+from collections.abc import Iterator
 from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
@@ -54,21 +57,21 @@ class Lidar(Sensor):
         self.min_range_m = float(self._device.getMinRange())
         self.max_range_m = float(self._device.getMaxRange())
 
-    def level_ranges_m(self) -> list[NDArray[np.float32]]:
-        """Return the main layer and the low one."""
+    def level_ranges_m(self) -> Iterator[array.array]:
+        """Yield the main layer, then the low one."""
         image = self._device.getRangeImage()  # getLayerRangeImage always gives layer 0
         slopes_rad = (LIDAR_MAIN_SLOPE_RAD, LIDAR_LOW_SLOPE_RAD)
-        return [
-            np.array(image[layer * self.rays : (layer + 1) * self.rays], np.float32)
-            * np.float32(math.cos(slope_rad))
-            for layer, slope_rad in zip(self._layers, slopes_rad, strict=True)
-        ]
+        for layer, slope_rad in zip(self._layers, slopes_rad, strict=True):
+            ranges_m = array.array("f", image[layer * self.rays : (layer + 1) * self.rays])
+            np.frombuffer(ranges_m, np.float32)[:] *= math.cos(slope_rad)
+            yield ranges_m
 
 
 class Camera(Sensor):
     def bgr(self) -> NDArray[np.uint8]:
         bgra = np.frombuffer(self._device.getImage(), np.uint8)
-        return bgra.reshape(self.part.height_px, self.part.width_px, 4)[:, :, :3]
+        shape = (self.part.height_px, self.part.width_px, 4)
+        return np.asarray(cv2.cvtColor(bgra.reshape(shape), cv2.COLOR_BGRA2BGR))
 
 
 class DistanceSensor(Sensor):

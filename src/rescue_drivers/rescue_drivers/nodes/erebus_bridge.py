@@ -38,6 +38,7 @@ class ErebusBridgeNode(RescueNode):
         self._sensors = SensorPublisher(self, robot, design, self._wheels, self._tick_ms)
         self._clock_publisher = self.advertise(topics.CLOCK)
         self._status_publisher = self.advertise(topics.STATUS)
+        self._status = GameStatus()
         self._commands: Tick | None = None
         self._matrix_stamp_ms = 0
         self.stamp_ms = 0
@@ -56,10 +57,11 @@ class ErebusBridgeNode(RescueNode):
         self._radio.after_step()
         self.stamp_ms += self._tick_ms
         stamp = stamp_from_ms(self.stamp_ms)
-        status = GameStatus(lacks_of_progress=self._radio.lacks_of_progress)
-        status.header.stamp = stamp
+        status = self._status
+        status.header.stamp, status.lacks_of_progress = stamp, self._radio.lacks_of_progress
         status.score, status.game_time_left_s, status.real_time_left_s = self._radio.status
-        self._clock_publisher.publish(Clock(clock=stamp))
+        if self._clock_publisher.get_subscription_count():
+            self._clock_publisher.publish(Clock(clock=stamp))
         self._status_publisher.publish(status)
         self._sensors.publish(stamp)
 

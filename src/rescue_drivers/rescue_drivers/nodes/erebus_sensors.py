@@ -14,6 +14,7 @@ from rescue_core.camera import Camera, cameras_of
 from rescue_core.robot_design import PartKind, RobotDesign
 from rescue_core.ros import topics
 from rescue_core.ros.images import image_message
+from rescue_core.ros.lockstep import stamp_in_ms
 from rescue_core.ros.messages import BASE_FRAME, MAP_FRAME
 from rescue_core.ros.node import RescueNode
 from rescue_core.ros.transforms import mount_transform
@@ -32,7 +33,7 @@ class SensorPublisher:
         self._node = node
         self._wheels = wheels
         self._mounts = TFMessage()
-        self._outputs: list[tuple[Any, Any]] = []
+        self._outputs: list[tuple[topics.Topic, Any, Any]] = []
 
         def open_all(sensor_type: Any, kind: PartKind) -> list[Any]:
             return [sensor_type(robot, part, tick_ms) for part in design.of_kind(kind)]
@@ -46,7 +47,7 @@ class SensorPublisher:
         self._imu = self._output(topics.IMU, Imu(), BASE_FRAME)
         self._imu.angular_velocity_covariance[0] = _NOT_REPORTED
         self._imu.linear_acceleration_covariance[0] = _NOT_REPORTED
-        self._scans = [self._add_scan(topic) for topic in (topics.SCAN, topics.SCAN_LOW)]
+        self._scan, self._low_scan = map(self._add_scan, (topics.SCAN, topics.SCAN_LOW))
         self._mount("lidar", self._lidar.part.position_m, np.eye(3))
 
         devices = open_all(sensors.DistanceSensor, PartKind.DISTANCE_SENSOR)
@@ -57,28 +58,34 @@ class SensorPublisher:
             for device, camera in zip(devices, cameras_of(design), strict=True)
         ]
         for device in open_all(sensors.Camera, PartKind.COLOUR_SENSOR):
-            self._cameras.append((device, node.advertise(topics.FLOOR_COLOUR), "colour_sensor"))
-            self._mount("colour_sensor", device.part.position_m, device.part.rotation)
+            header = Header(frame_id="colour_sensor")
+            self._cameras.append((device, node.advertise(topics.FLOOR_COLOUR), header))
+            self._mount(header.frame_id, device.part.position_m, device.part.rotation)
         node.advertise(topics.TF_STATIC).publish(self._mounts)
 
     def publish(self, stamp: Time) -> None:
+        stamp_ms = stamp_in_ms(stamp)
         self._joints.position = array.array("d", self._wheels.angles_rad())
         self._fix.point.x, self._fix.point.y = self._gps.position_m()
         q = self._imu.orientation
         q.x, q.y, q.z, q.w = self._inertial_unit.quaternion().tolist()
-        for scan, ranges_m in zip(self._scans, self._lidar.level_ranges_m(), strict=True):
-            scan.ranges = array.array("f", ranges_m.tobytes())
+        layers_m = self._lidar.level_ranges_m()
+        self._scan.ranges = next(layers_m)
+        if topics.SCAN_LOW.is_due(stamp_ms):
+            self._low_scan.ranges = next(layers_m)
         for device, reading in self._ranges:
             reading.range = device.most_range_m()
-        for publisher, message in self._outputs:
-            message.header.stamp = stamp
-            publisher.publish(message)
-        for device, publisher, frame in self._cameras:
-            publisher.publish(image_message(device.bgr(), Header(stamp=stamp, frame_id=frame)))
+        for topic, publisher, message in self._outputs:
+            if topic.is_due(stamp_ms):
+                message.header.stamp = stamp
+                publisher.publish(message)
+        for device, publisher, header in self._cameras:
+            header.stamp = stamp
+            publisher.publish(image_message(device.bgr(), header))
 
     def _output(self, topic: topics.Topic, message: Any, frame: str) -> Any:
         message.header.frame_id = frame
-        self._outputs.append((self._node.advertise(topic), message))
+        self._outputs.append((topic, self._node.advertise(topic), message))
         return message
 
     def _mount(self, frame: str, position_m: np.ndarray, rotation: np.ndarray) -> None:
@@ -101,7 +108,7 @@ class SensorPublisher:
         reading = Range(radiation_type=Range.INFRARED, max_range=device.max_range_m)
         return self._output(topics.distance(index), reading, frame)
 
-    def _add_camera(self, camera: Camera) -> tuple[Any, str]:
+    def _add_camera(self, camera: Camera) -> tuple[Any, Header]:
         frame = f"{camera.name}_optical"
         self._mount(frame, camera.position_m, camera.rotation)
         focal, (centre_x, centre_y) = camera.focal_px, camera.centre_px
@@ -117,4 +124,4 @@ class SensorPublisher:
             p=(matrix @ np.eye(3, 4)).ravel(),
         )
         self._node.advertise(topics.camera_info(camera.name)).publish(info)
-        return self._node.advertise(topics.image(camera.name)), frame
+        return self._node.advertise(topics.image(camera.name)), Header(frame_id=frame)

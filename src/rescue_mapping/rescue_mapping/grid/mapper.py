@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from rescue_core.camera import Camera, cameras_of
+from rescue_core.camera import cameras_of
 from rescue_core.erebus_rules import WALL_HEIGHT_M
-from rescue_core.geometry import Floats, Mask, Pose, dots, lengths
+from rescue_core.geometry import Floats, Pose
 from rescue_core.grid import FREE, OCCUPIED, Grid, Walls
 from rescue_core.robot_design import LIDAR_MAIN_SLOPE_RAD, PartKind, RobotDesign
 from rescue_core.scan import Scan
@@ -15,13 +15,11 @@ from rescue_core.settings import setting
 from rescue_mapping.grid.canvas import CELL_M, NO_ROW, Canvas
 from rescue_mapping.grid.faces import FaceTable
 from rescue_mapping.grid.low_obstacles import LowObstacles
+from rescue_mapping.grid.search import WallSearch
 
 HEIGHT_MARGIN_M = 0.002  # a ray this near the floor or the top of the walls is not trusted
 FULL_WEIGHT_RANGE_M = 0.1  # errors of bearing grow with range, so farther hits count less
 CORNER_WEIGHT = 0.3  # of a hit that could not be smoothed
-SWEEP_SPACING_M = 0.012  # free space changes slowly, and is the dearest part to draw
-MIN_SEARCH_COSINE = 0.5  # a camera must look within 60 degrees of the normal
-SEARCH_MARK_M = CELL_M  # marks lie before the face, so that they never reach its other side
 _SUBPIXEL_BITS = 4
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _AROUND_M = CELL_M * np.mgrid[-1:2, -1:2].reshape(2, -1).T
@@ -38,12 +36,11 @@ class GridSettings:
 class GridMapper:
     def __init__(self, settings: GridSettings, design: RobotDesign, start: Pose) -> None:
         self._settings = settings
-        self._cameras = cameras_of(design)
         self._lidar_height_m = design.of_kind(PartKind.LIDAR)[0].position_m[2]
         self._canvas = Canvas(start.position_m)
         self._faces = FaceTable(self._canvas)
+        self._search = WallSearch(self._canvas, cameras_of(design), settings.notice_px)
         self._low = LowObstacles()
-        self._last_sweep_m = np.full(2, np.inf)
 
     def add_scan(self, scan: Scan, pose: Pose, up: Floats) -> None:
         """`up` is the vertical as the tilted body sees it."""
@@ -51,20 +48,17 @@ class GridMapper:
         reach_m = np.minimum(scan.reach_m, limits_m)
         outline_m = pose.to_map(scan.origin_m + scan.directions * reach_m[:, None])
         self._canvas.cover(outline_m, margin_m=4 * CELL_M)
-        if pose.distance_to(self._last_sweep_m) > SWEEP_SPACING_M:
-            self._sweep(outline_m, pose)
+        self._sweep(outline_m)
 
         hits = np.flatnonzero(scan.ranges_m < limits_m)
         points_m, normals = scan.surface.points_m[hits], scan.surface.normals[hits]
         weights = np.minimum(FULL_WEIGHT_RANGE_M / reach_m[hits], 1.0) ** 2
         weights[~scan.surface.flat[hits]] *= CORNER_WEIGHT
-        map_points_m, map_normals = pose.to_map(points_m), normals @ pose.rotation.T
-        self._faces.add_hits(map_points_m, map_normals, weights)
+        self._faces.add_hits(pose.to_map(points_m), normals @ pose.rotation.T, weights)
 
-        seen = self._seen_by_cameras(scan, points_m, normals)
-        for share in (0.6, 1.4):
-            marks_m = map_points_m[seen] + map_normals[seen] * (share * SEARCH_MARK_M)
-            self._canvas.searched[self._canvas.frame.cells_at(marks_m)] = True
+    def add_view(self, scan: Scan, pose: Pose) -> None:
+        """Note the walls that the cameras see from here."""
+        self._search.look(scan, pose)
 
     def add_low_hits(self, points_m: Floats, pose: Pose) -> None:
         if len(points_m):
@@ -73,11 +67,12 @@ class GridMapper:
     def snapshot(self, pose: Pose) -> tuple[Grid, Walls]:
         frame = self._canvas.frame
         points_m, normals = self._faces.faces()
-        searched = self._canvas.searched[frame.cells_at(points_m + normals * SEARCH_MARK_M)]
+        searched = self._search.update(points_m, normals, pose)
         low_m = self._low.points_m(pose)
         # The low layer also grazes raised fakes, which stand against a wall and block nothing.
-        by_wall = self._canvas.wall_rows[frame.cells_at(low_m[:, None] + _AROUND_M)] != NO_ROW
-        low_m = low_m[~by_wall.any(axis=1)]
+        if len(low_m):
+            by_wall = self._canvas.wall_rows[frame.cells_at(low_m[:, None] + _AROUND_M)] != NO_ROW
+            low_m = low_m[~by_wall.any(axis=1)]
         walls = Walls(
             np.vstack((points_m, low_m)),
             np.vstack((normals, np.zeros_like(low_m))),
@@ -97,8 +92,7 @@ class GridMapper:
         ranges_m = (headroom_m - HEIGHT_MARGIN_M) / np.maximum(abs(slopes), 1e-6)
         return np.minimum(ranges_m, self._settings.max_range_m)
 
-    def _sweep(self, outline_m: Floats, pose: Pose) -> None:
-        self._last_sweep_m = pose.position_m
+    def _sweep(self, outline_m: Floats) -> None:
         frame = self._canvas.frame
         rows, columns = frame.cells_at(np.array([outline_m.min(axis=0), outline_m.max(axis=0)]))
         window = slice(rows[0] - 1, rows[1] + 2), slice(columns[0] - 1, columns[1] + 2)
@@ -108,19 +102,3 @@ class GridMapper:
         cv2.fillPoly(swept, [fixed_point], (1,), shift=_SUBPIXEL_BITS)
         self._canvas.swept[window][swept.view(bool)] = FREE
         self._faces.see_through(window, cv2.erode(swept, _CROSS, iterations=2).view(bool))
-
-    def _seen_by_cameras(self, scan: Scan, points_m: Floats, normals: Floats) -> Mask:
-        seen = np.zeros(len(points_m), bool)
-        for camera in self._cameras:
-            wide = camera.letter_widths_px(points_m, normals) >= self._settings.notice_px
-            fresh = np.flatnonzero(wide & ~seen)
-            seen[fresh] = _in_plain_view(camera, scan, points_m[fresh], normals[fresh])
-        return seen
-
-
-def _in_plain_view(camera: Camera, scan: Scan, points_m: Floats, normals: Floats) -> Mask:
-    """The camera stands beside the lidar, so a corner may hide from it what the lidar sees."""
-    to_camera_m = camera.position_m[:2] - points_m
-    square_on = dots(to_camera_m, normals) > MIN_SEARCH_COSINE * lengths(to_camera_m)
-    on_the_way_m = points_m + to_camera_m * np.array([0.2, 0.4, 0.65])[:, None, None]
-    return square_on & scan.is_clear(on_the_way_m).all(axis=0)

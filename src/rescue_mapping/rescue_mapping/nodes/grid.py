@@ -3,7 +3,9 @@
 import math
 from typing import Any
 
-from rescue_core.geometry import Floats, Pose, wrap_angle
+import numpy as np
+
+from rescue_core.geometry import Floats, Pose
 from rescue_core.robot_design import PartKind
 from rescue_core.ros import topics
 from rescue_core.ros.lockstep import Tick
@@ -14,7 +16,7 @@ from rescue_mapping.grid.mapper import GridMapper, GridSettings
 
 SETTLE_AFTER_RELOCATION_S = 0.6  # for the pose to find itself again
 MAX_TILT_RAD = 0.1
-MIN_MOVE_M, MIN_TURN_RAD = 0.002, 0.03  # a scan from the same pose says nothing new
+MIN_MOVE_M = 0.003  # a scan from the same place says nothing new
 
 
 class GridNode(RescueNode):
@@ -29,7 +31,7 @@ class GridNode(RescueNode):
         rangers = self._design.of_kind(PartKind.DISTANCE_SENSOR)
         self._rangers = {topics.distance(index): part for index, part in enumerate(rangers)}
         self._mapper: GridMapper | None = None
-        self._mapped_pose = Pose(math.inf, math.inf, 0.0)
+        self._mapped_at_m = np.full(2, np.inf)
         self._lacks_of_progress = 0
         self._resume_s = 0.0
         self._map_publisher = self.advertise(topics.MAP)
@@ -45,24 +47,22 @@ class GridNode(RescueNode):
             self._lacks_of_progress = tick[topics.STATUS].lacks_of_progress
             self._resume_s = tick.time_s + SETTLE_AFTER_RELOCATION_S
         upright = up[2] > math.cos(MAX_TILT_RAD)
-        if upright and tick.time_s >= self._resume_s and self._has_moved_to(pose):
+        if upright and tick.time_s >= self._resume_s:
             self._map_sensors(self._mapper, tick, pose, up)
         if topics.MAP.is_due(tick.stamp_ms):
             grid, walls = self._mapper.snapshot(pose)
             self._map_publisher.publish(grid_message(grid, tick.stamp))
             self._walls_publisher.publish(walls_message(walls, tick.stamp))
 
-    def _has_moved_to(self, pose: Pose) -> bool:
-        turn_rad = abs(wrap_angle(pose.yaw_rad - self._mapped_pose.yaw_rad))
-        return (
-            self._mapped_pose.distance_to(pose.position_m) > MIN_MOVE_M or turn_rad > MIN_TURN_RAD
-        )
-
     def _map_sensors(self, mapper: GridMapper, tick: Tick, pose: Pose, up: Floats) -> None:
-        self._mapped_pose = pose
         scan = scan_from(tick[topics.SCAN], self._lidar_m)
-        low_scan = scan_from(tick[topics.SCAN_LOW], self._lidar_m)
-        mapper.add_scan(scan, pose, up)
-        mapper.add_low_hits(low_layer_hits(low_scan, scan, self._lidar_m[2], up), pose)
+        mapper.add_view(scan, pose)
+        if topics.SCAN_LOW not in tick:
+            return
         for topic, part in self._rangers.items():
             mapper.add_low_hits(distance_sensor_hits(part, tick[topic].range, scan), pose)
+        if pose.distance_to(self._mapped_at_m) > MIN_MOVE_M:
+            self._mapped_at_m = pose.position_m
+            low_scan = scan_from(tick[topics.SCAN_LOW], self._lidar_m)
+            mapper.add_scan(scan, pose, up)
+            mapper.add_low_hits(low_layer_hits(low_scan, scan, self._lidar_m[2], up), pose)

@@ -9,9 +9,11 @@ from rescue_core.erebus_rules import snap_to_tile_centre
 from rescue_core.geometry import Floats, Pose, unit_vector, wrap_angle
 from rescue_core.scan import Scan
 from rescue_core.settings import setting
-from rescue_mapping.pose.scan_matcher import match_scans
+from rescue_mapping.pose.scan_matcher import invert, match_scans
 
 KEYFRAME_SPACING_M = 0.04  # errors add up once a keyframe, not once a tick
+MATCH_SPACING_M = 0.009  # the wheels are good enough for a shorter stretch
+SKID_M_RAD = 0.005  # turning on the spot shifts the robot a little
 JUMP_M = 0.04  # a GPS fix this far off means that the referee has moved the robot
 BLIND_DRIFT = 12.0  # how many times faster the estimate drifts where the lidar cannot help
 
@@ -41,6 +43,7 @@ class PoseEstimator:
 
     def __init__(self, settings: PoseSettings, first: Readings) -> None:
         self._settings = settings
+        self._gps_noise_m2 = np.eye(2) * settings.gps_noise_m**2
         self._last_travel_m = 0.0
         self.odometry = Pose(0.0, 0.0, 0.0)  # drifts, but never jumps
         self._snap_to_tile(first)
@@ -64,28 +67,36 @@ class PoseEstimator:
         self._keyframe = scan
         self._keyframe_yaw_rad = self.pose.yaw_rad
         self._from_keyframe_m = np.zeros(2)
+        self._unchecked_m = 0.0
 
     def _predict(self, readings: Readings) -> None:
         turn_rad = wrap_angle(readings.yaw_rad - self.pose.yaw_rad)
         step_m = readings.travel_m * unit_vector(self.pose.yaw_rad + turn_rad / 2)
-        to_map = Pose(0.0, 0.0, self._keyframe_yaw_rad).rotation
-        x_m, y_m = (self._from_keyframe_m + step_m) @ to_map
-        guess = Pose(x_m, y_m, readings.yaw_rad - self._keyframe_yaw_rad)
-        correction_m, doubt = match_scans(readings.scan, guess, self._keyframe)
-        step_m += to_map @ correction_m
-
-        drift = np.eye(2) + BLIND_DRIFT**2 * (to_map @ doubt @ doubt @ to_map.T)
-        self._variance_m2 += drift * self._settings.drift_m**2 * abs(readings.travel_m)
+        self._unchecked_m += abs(readings.travel_m) + abs(turn_rad) * SKID_M_RAD
+        has_stopped = self._unchecked_m and not readings.travel_m
+        is_matched = self._unchecked_m > MATCH_SPACING_M or has_stopped
+        if is_matched:
+            step_m += self._match(readings, step_m)
         odometry_m = self.odometry.to_map(step_m @ self.pose.rotation)
         self.odometry = Pose(*odometry_m.tolist(), wrap_angle(self.odometry.yaw_rad + turn_rad))
         self.pose = Pose(*(self.pose.position_m + step_m).tolist(), readings.yaw_rad)
         self._from_keyframe_m += step_m
-        if math.hypot(*self._from_keyframe_m) > KEYFRAME_SPACING_M:
+        if is_matched and math.hypot(*self._from_keyframe_m) > KEYFRAME_SPACING_M:
             self._set_keyframe(readings.scan)
 
+    def _match(self, readings: Readings, step_m: Floats) -> Floats:
+        """Return how far the lidar says that the wheels have been wrong since the last match."""
+        to_map = Pose(0.0, 0.0, self._keyframe_yaw_rad).rotation
+        x_m, y_m = (self._from_keyframe_m + step_m) @ to_map
+        guess = Pose(x_m, y_m, readings.yaw_rad - self._keyframe_yaw_rad)
+        correction_m, doubt = match_scans(readings.scan, guess, self._keyframe)
+        drift = np.eye(2) + BLIND_DRIFT**2 * (to_map @ doubt @ doubt @ to_map.T)
+        self._variance_m2 += drift * self._settings.drift_m**2 * self._unchecked_m
+        self._unchecked_m = 0.0
+        return to_map @ correction_m
+
     def _correct(self, gps_m: Floats) -> None:
-        noise_m2 = np.eye(2) * self._settings.gps_noise_m**2
-        gain = self._variance_m2 @ np.linalg.inv(self._variance_m2 + noise_m2)
+        gain = self._variance_m2 @ invert(self._variance_m2 + self._gps_noise_m2)
         position_m = self.pose.position_m + gain @ (gps_m - self.pose.position_m)
         self.pose = Pose(*position_m.tolist(), self.pose.yaw_rad)
         self._variance_m2 -= gain @ self._variance_m2

@@ -10,11 +10,12 @@ from rescue_core.geometry import Floats, Pose, dots
 from rescue_core.scan import Scan
 
 MAX_RANGE_M = 0.6  # farther out, a slight tilt turns the floor into a wall
-COARSE_GATE_M = 0.012  # more than the wheels can be wrong by in a tick
+COARSE_GATE_M = 0.019  # more than the wheels can be wrong by between two matches
 FINE_GATE_M = 0.004
 SAME_WALL_COSINE = 0.8
 WHEEL_WEIGHT = 2.0  # the wheels' guess counts as this many hits
 RAY_STRIDE = 2
+_WHEEL_PRIOR = WHEEL_WEIGHT * np.eye(2)
 
 
 def match_scans(scan: Scan, guess: Pose, earlier: Scan) -> tuple[Floats, Floats]:
@@ -34,7 +35,7 @@ def match_scans(scan: Scan, guess: Pose, earlier: Scan) -> tuple[Floats, Floats]
     correction_m = np.zeros(2)
     for gate_m in (COARSE_GATE_M, FINE_GATE_M):
         inliers = normals * (paired & (abs(gaps_m - normals @ correction_m) < gate_m))[:, None]
-        spread = _inverse(inliers.T @ inliers + WHEEL_WEIGHT * np.eye(2))
+        spread = invert(inliers.T @ inliers + _WHEEL_PRIOR)
         correction_m = spread @ (gaps_m @ inliers)
     return correction_m, WHEEL_WEIGHT * spread
 
@@ -43,6 +44,7 @@ def _usable(scan: Scan) -> np.ndarray:
     return scan.surface.flat & (scan.reach_m < MAX_RANGE_M)
 
 
-def _inverse(matrix: Floats) -> Floats:
+def invert(matrix: Floats) -> Floats:
+    """Invert a 2 x 2 matrix, in a tenth of NumPy's time."""
     (a, b), (c, d) = matrix.tolist()
     return np.array([[d, -b], [-c, a]]) / (a * d - b * c)

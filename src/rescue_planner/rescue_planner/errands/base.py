@@ -28,8 +28,11 @@ class Errand(ABC):
         """Do what is left to do on arrival, and remember it if that did not help."""
         yield from self.act(pilot)
         if self.is_wanted(pilot):
-            attempt = Attempt(self.target_m, pilot.now.pose.position_m)
-            pilot.memory.attempts[type(self).__name__].append(attempt)
+            self.note_failure(pilot)
+
+    def note_failure(self, pilot: Pilot) -> None:
+        attempt = Attempt(self.target_m, pilot.now.pose.position_m)
+        pilot.memory.attempts[type(self).__name__].append(attempt)
 
     def act(self, pilot: Pilot) -> Script[None]:
         yield from pilot.wait_for_maps()

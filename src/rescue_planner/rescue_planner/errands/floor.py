@@ -20,7 +20,7 @@ PROBE_REACH_M = 0.026  # creep until the target, just inside the tile, is this n
 PROBES_BEFORE_TRUST = 2  # a hole is easy to recognise, so a tile that stays unclear is none
 CHECKPOINT_REACH_M = 0.04  # from its centre
 
-_STANCE = Stance(0.035, 0.06, angles_rad=(0.0, 0.45), worse_angle_s=0.3, far_s_m=10.0)
+_STANCE = Stance(0.035, 0.06, (0.0, 0.45), worse_angle_s=0.3, far_s_m=10.0, first_step_m=0.005)
 _SIDES = np.repeat([(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)], 3, axis=0)
 _ALONG_SIDE_M = np.tile([-0.03, 0.0, 0.03], 4)[:, None] * _SIDES[:, ::-1]
 _EDGE_POINTS_M = _SIDES * (TILE_M / 2 - 0.005) + _ALONG_SIDE_M

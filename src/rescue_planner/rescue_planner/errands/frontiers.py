@@ -18,7 +18,7 @@ POINTS = 2.0
 NEAR_M = 0.01
 SPACING_CELLS = 3
 _ALL_ROUND_RAD = [quarter * math.pi / 4 for quarter in range(5)]
-_STANCE = Stance(0.0, 0.07, _ALL_ROUND_RAD, worse_angle_s=0.0, far_s_m=10.0)
+_STANCE = Stance(0.0, 0.07, _ALL_ROUND_RAD, worse_angle_s=0.0, far_s_m=10.0, first_step_m=0.005)
 _SQUARE = np.ones((3, 3), np.uint8)
 
 

@@ -55,6 +55,8 @@ class Mission:
         elif self.state in (State.REPORT, State.RECOVER):
             return
         elif is_stuck:
+            if self.state is State.EXPLORE:
+                self._strategy.note_stall(self.pilot)
             self._enter(State.RECOVER, self._recovery.get_free())
         elif not self._is_leaving and self._clock.must_leave():
             self._is_leaving = True

@@ -5,6 +5,8 @@ import math
 import numpy as np
 
 from rescue_core.geometry import Floats, Pose, lengths
+from rescue_core.scan import Scan
+from rescue_planner.motion.squeeze import roomiest_heading_rad
 from rescue_planner.search.routes import Path
 from rescue_planner.search.terrain import TOP_SPEED_M_S
 from rescue_planner.situation import Command
@@ -12,6 +14,7 @@ from rescue_planner.situation import Command
 TURN_GAIN_1_S = 6.0  # stable even if commands act a tick late
 ARRIVED_M = 0.004
 BRAKING_S = 0.1  # near the end, go no faster than would arrive in this time
+_TIGHT_M = 0.005  # with less room than this, the map is not exact enough to steer by alone
 _SEARCH_POINTS = 8  # the robot is sought this far beyond its last place on the path
 
 # With no room beside the body, and with plenty. Between the two, each is interpolated.
@@ -22,7 +25,8 @@ _SPIN_ABOVE_RAD = (0.45, 1.2)  # a heading this wrong is put right on the spot
 
 
 class Pursuit:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, radius_m: float) -> None:
+        self._radius_m = radius_m
         self._path = path
         steps_m = lengths(np.diff(path.points_m, axis=0))
         self._along_m = np.concatenate(([0.0], np.cumsum(steps_m)))
@@ -32,7 +36,7 @@ class Pursuit:
     def remaining_m(self) -> Floats:
         return self._path.points_m[self._index :]
 
-    def steer(self, pose: Pose) -> Command | None:
+    def steer(self, pose: Pose, scan: Scan) -> Command | None:
         """Return the next command, or None on arrival."""
         points_m = self._path.points_m
         nearby_m = points_m[self._index : self._index + _SEARCH_POINTS]
@@ -50,6 +54,8 @@ class Pursuit:
             if left_m < ARRIVED_M or overshot:
                 return None
             speed_m_s = min(speed_m_s, left_m / BRAKING_S)
+        if room_m < _TIGHT_M and abs(error_rad) < _SPIN_ABOVE_RAD[1]:
+            error_rad = roomiest_heading_rad(scan, error_rad, self._radius_m)
         alignment = max(1 - (error_rad / _for_room(room_m, _SPIN_ABOVE_RAD)) ** 2, 0.0)
         return Command(speed_m_s * alignment, TURN_GAIN_1_S * error_rad)
 

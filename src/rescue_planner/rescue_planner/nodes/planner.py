@@ -35,6 +35,7 @@ class PlannerNode(RescueNode):
         self._mission: Mission | None = None
         self._shown_path: Path | None = None
         self._velocity = TwistStamped(header=Header(frame_id=messages.BASE_FRAME))
+        self._request = RefereeRequest(header=Header(frame_id=messages.MAP_FRAME))
         self._velocity_publisher = self.advertise(topics.CMD_VEL)
         self._request_publisher = self.advertise(topics.REQUEST)
         self._plan_publisher = self.advertise(topics.PLAN)
@@ -74,11 +75,9 @@ class PlannerNode(RescueNode):
         self._velocity.twist.linear.x = command.speed_m_s
         self._velocity.twist.angular.z = command.turn_rad_s
         self._velocity_publisher.publish(self._velocity)
-        request = RefereeRequest(
-            header=messages.map_header(tick.stamp),
-            lack_of_progress=command.lack_of_progress,
-            finish=command.finish,
-        )
+        request = self._request
+        request.header.stamp, request.reports = tick.stamp, []
+        request.lack_of_progress, request.finish = command.lack_of_progress, command.finish
         if token := command.report:
             request.reports.append(TokenReport(x_m=token.x_m, y_m=token.y_m, code=token.code))
         self._request_publisher.publish(request)

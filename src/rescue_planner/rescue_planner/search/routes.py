@@ -11,7 +11,8 @@ from rescue_planner.search.terrain import Terrain
 
 _MOVES = np.array([(row, column) for row in (-1, 0, 1) for column in (-1, 0, 1) if row or column])
 _MOVE_LENGTHS = np.hypot(*_MOVES.T)
-_SAME_SIDE_M = 0.045  # a node farther from the robot than this might lie behind a wall
+_SAME_SIDE_M = 0.04  # a node farther from the robot than this might lie behind a wall
+_LEAP_S_M2 = 2000.0  # makes a long first leap, which nothing checks, a last resort
 
 
 @dataclass(frozen=True)
@@ -31,12 +32,10 @@ class Routes:
         pace_s_m[1:-1, 1:-1] = terrain.pace_s_m
         self._nodes = np.flatnonzero(np.isfinite(terrain.pace_s_m))
         gaps_m = lengths(self.positions_m[self._nodes] - start_m)
-        if len(gaps_m) and gaps_m.min() < _SAME_SIDE_M:
-            graph = _graph(pace_s_m, terrain.clearance.frame.cell_m)
-            times_s, self._previous = dijkstra(
-                graph, indices=int(gaps_m.argmin()), return_predecessors=True
-            )
-            self.times_s[self._nodes] = times_s
+        graph = _graph(pace_s_m, terrain.clearance.frame.cell_m, gaps_m)
+        self._robot = len(self._nodes)
+        times_s, self._previous = dijkstra(graph, indices=self._robot, return_predecessors=True)
+        self.times_s[self._nodes] = times_s[:-1]
 
     def nodes_at(self, points_m: Floats) -> Ints:
         frame = self.terrain.clearance.frame
@@ -54,21 +53,27 @@ class Routes:
 
     def path_to(self, node: int) -> Path:
         steps = [int(np.searchsorted(self._nodes, node))]
-        while self._previous[steps[-1]] >= 0:
+        while self._previous[steps[-1]] != self._robot:
             steps.append(self._previous[steps[-1]])
         nodes = self._nodes[steps[::-1]]
         return Path(self.positions_m[nodes], self.terrain.clearance.room_m.ravel()[nodes])
 
 
-def _graph(pace_s_m: Floats, spacing_m: float) -> csr_matrix:
-    """Join each allowed node to its eight neighbours. Barred ones are joined at infinite cost."""
+def _graph(pace_s_m: Floats, spacing_m: float, gaps_m: Floats) -> csr_matrix:
+    """Join each allowed node to its eight neighbours, and the robot, last, to all near it.
+
+    The robot may stand where no node is, and its nearest node may be cut off from the rest.
+    """
     pace = pace_s_m.ravel()
     nodes = np.flatnonzero(np.isfinite(pace))
-    numbers = np.zeros(pace.size, np.int32)
+    numbers = np.zeros(pace.size, np.int32)  # a barred neighbour is joined at infinite cost
     numbers[nodes] = np.arange(len(nodes))
     neighbours = nodes[:, None] + _MOVES @ (pace_s_m.shape[1], 1)
     times_s = (pace[nodes, None] + pace[neighbours]) * (_MOVE_LENGTHS * spacing_m / 2)
-    row_starts = np.arange(len(nodes) + 1, dtype=np.int32) * len(_MOVES)
-    return csr_matrix(
-        (times_s.ravel(), numbers[neighbours].ravel(), row_starts), shape=(len(nodes),) * 2
-    )
+
+    near = np.flatnonzero(gaps_m < _SAME_SIDE_M).astype(np.int32)
+    leaps_s = gaps_m[near] * (pace[nodes[near]] + _LEAP_S_M2 * gaps_m[near]) + 1e-9
+    row_starts = np.arange(len(nodes) + 2, dtype=np.int32) * len(_MOVES)
+    row_starts[-1] = row_starts[-2] + len(near)
+    edges = np.append(times_s, leaps_s), np.append(numbers[neighbours], near), row_starts
+    return csr_matrix(edges, shape=(len(nodes) + 1,) * 2)

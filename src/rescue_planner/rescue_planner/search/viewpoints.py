@@ -11,7 +11,6 @@ from rescue_core.grid import FREE
 from rescue_planner.memory import Attempt
 from rescue_planner.search.routes import Routes
 
-FIRST_STEP_M = 0.015  # clear of the target's own wall
 STEP_M = 0.01  # walls are this thick, so none is stepped over
 SAME_TARGET_M = 0.02
 SAME_SPOT_M = 0.02
@@ -29,6 +28,7 @@ class Stance:
     far_s_m: float = 0.0  # the cost of distance, where nearer is better
     stop_s: float = 0.0  # spent standing there, which a swamp makes dearer
     max_attempts: int = 2
+    first_step_m: float = 0.015  # the line of sight starts here, clear of the target's own wall
 
 
 def best_viewpoints(
@@ -48,7 +48,7 @@ def best_viewpoints(
     ).T
     headings_rad = np.arctan2(normals[:, 1], normals[:, 0])[:, None] + angles_rad
     directions = np.stack((np.cos(headings_rad), np.sin(headings_rad)), axis=-1)
-    steps_m = np.arange(FIRST_STEP_M, stance.max_range_m + STEP_M / 2, STEP_M)
+    steps_m = np.arange(stance.first_step_m, stance.max_range_m + STEP_M / 2, STEP_M)
     # Axes: target, angle, step along the line of sight.
     samples_m = targets_m[:, None, None] + directions[:, :, None] * steps_m[:, None]
     grid = routes.terrain.grid

@@ -15,3 +15,6 @@ class Strategy(ABC):
 
         After any interruption the mission calls this afresh, so keep lasting state on `self`.
         """
+
+    def note_stall(self, pilot: Pilot) -> None:  # noqa: B027 (optional, so not abstract)
+        """Hear that the robot got stuck, before the mission frees it."""

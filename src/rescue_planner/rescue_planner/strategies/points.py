@@ -26,9 +26,16 @@ DETOUR = 2.0  # an errand that takes this many times the square's reach may not 
 
 
 class PointsStrategy(Strategy):
+    def __init__(self) -> None:
+        self._errand: Errand | None = None
+
     def explore(self, pilot: Pilot) -> Script[None]:
         while choice := self._choose(pilot):
             yield from self._run(pilot, *choice)
+
+    def note_stall(self, pilot: Pilot) -> None:
+        if self._errand:
+            self._errand.note_failure(pilot)
 
     def _choose(self, pilot: Pilot) -> tuple[Errand, Path] | None:
         for reach_m in REACHES_M:
@@ -40,6 +47,7 @@ class PointsStrategy(Strategy):
         return None
 
     def _run(self, pilot: Pilot, errand: Errand, path: Path) -> Script[None]:
+        self._errand = errand
         tokens = len(pilot.now.maps.tokens)
 
         def is_outdated() -> bool:

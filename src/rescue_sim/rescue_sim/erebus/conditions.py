@@ -11,7 +11,7 @@ class Conditions:
 
     speed_gain: float = 1.0  # ground covered, over what the encoders count
     turn_gain: float = 1.0
-    wall_friction: float = 0.2  # Webots' default is 1, which swings a robot into a wall sooner
+    wall_friction: float = 1.0  # Webots' default: a robot that touches a wall swings into it
     delayed_motors: bool = False  # by one controller step
     gps_noise_m: float = 0.0025
     lidar_noise_m: float = 0.0
@@ -32,7 +32,7 @@ class Conditions:
         return cls(
             speed_gain=random.uniform(0.9, 1.0),
             turn_gain=random.uniform(0.9, 1.1),
-            wall_friction=random.uniform(cls.wall_friction, 1.0),
+            wall_friction=random.uniform(0.5, 1.0),
             delayed_motors=True,
             gps_noise_m=2 * cls.gps_noise_m,
             lidar_noise_m=0.002,

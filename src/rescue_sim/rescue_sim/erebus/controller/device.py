@@ -3,6 +3,7 @@
 import math
 import operator
 from abc import ABC, abstractmethod
+from contextlib import nullcontext
 from typing import Generic, NamedTuple, TypeVar
 
 from rescue_core.robot_design import Part
@@ -58,6 +59,8 @@ class SwitchedDevice(Device):
 class Sensor(SwitchedDevice, ABC, Generic[Reading]):
     """Holds the sample of the last whole period, but works it out only if someone asks."""
 
+    _IS_COSTLY = False  # timing a cheap sensor would cost more than reading it
+
     def __init__(self, part: Part, hardware: Hardware) -> None:
         super().__init__(part.device_names[-1])
         self._part = part
@@ -75,7 +78,7 @@ class Sensor(SwitchedDevice, ABC, Generic[Reading]):
         if 0 < self._period_ticks <= elapsed:
             tick = self._drive.tick - elapsed % self._period_ticks
             if self._sample is None or self._sample[0] != tick:
-                with self._stopwatch:
+                with self._stopwatch if self._IS_COSTLY else nullcontext():
                     self._sample = tick, self._measure(tick)
         return None if self._sample is None else self._sample[1]
 

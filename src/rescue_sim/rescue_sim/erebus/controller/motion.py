@@ -2,6 +2,7 @@
 
 import math
 
+import mujoco
 import numpy as np
 from scipy.spatial.transform import Rotation
 
@@ -112,7 +113,11 @@ class InertialUnit(_InertialSensor):
 
     def getQuaternion(self) -> list[float]:
         rotation = self._read()
-        return _listed(None if rotation is None else Rotation.from_matrix(rotation).as_quat(), 4)
+        if rotation is None:
+            return _listed(None, 4)
+        wxyz = np.empty(4)
+        mujoco.mju_mat2Quat(wxyz, rotation.ravel())  # many times quicker than SciPy
+        return _listed(wxyz[[1, 2, 3, 0]])
 
     def getNoise(self) -> float:
         return 0.0

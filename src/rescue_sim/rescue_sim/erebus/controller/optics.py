@@ -17,6 +17,8 @@ _NOT_ENABLED = "{!r} has no data: call enable() first"
 class Camera(Sensor[bytes]):
     """Pictures as BGRA bytes, in rows from the top. They are black until a period has passed."""
 
+    _IS_COSTLY = True
+
     def getImage(self) -> bytes:
         if not self.getSamplingPeriod():
             raise ValueError(_NOT_ENABLED.format(self.name))
@@ -73,6 +75,7 @@ class LidarPoint(NamedTuple):
 class Lidar(Sensor[NDArray[np.float32]]):
     """Ranges layer after layer from the top, each clockwise. All 0 until a period has passed."""
 
+    _IS_COSTLY = True
     _point_cloud_enabled = False
 
     def getRangeImage(self) -> list[float]:
