@@ -16,7 +16,7 @@ MESSAGE_PACKAGES = ("src/rescue_interfaces", "compat/tf2_msgs")
 
 class MessageBuildHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        if not shutil.which(os.environ.get("CXX", "c++")):
+        if not shutil.which((os.environ.get("CXX") or "c++").split()[0]):
             sys.exit("No C++ compiler found. ROS messages need one: install g++.")
         self._scratch = Path(tempfile.mkdtemp(prefix="rescue-messages-"))
         # pip's build environment is not sys.prefix, so ask a wheel where it was put.

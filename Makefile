@@ -1,0 +1,34 @@
+# Every target does its own set-up, in .venv. `make play WORLD=my.wbt` plays your own world.
+PYTHON ?= python3
+WORLDS ?= $(wildcard ../shared/erebus/worlds/match_*.wbt)
+BIN := .venv/bin
+READY := .venv/ready
+
+# A sourced ROS would mix its libraries with those of the wheels.
+unexport AMENT_PREFIX_PATH CMAKE_PREFIX_PATH LD_LIBRARY_PATH PYTHONPATH
+export ROS_AUTOMATIC_DISCOVERY_RANGE ?= LOCALHOST
+
+.PHONY: play test bench setup
+
+play: $(READY)
+	$(BIN)/rescue play $(if $(WORLD),"$(WORLD)")
+
+test: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+bench: $(READY)
+	$(if $(WORLDS),,$(error No worlds found. Name some: make bench WORLDS="a.wbt b.wbt"))
+	$(BIN)/rescue bench $(WORLDS) --seeds 3 --out runs/bench
+
+setup: $(READY)
+
+$(READY): pyproject.toml $(wildcard compat/*.* src/rescue_interfaces/msg/*)
+	@command -v $(PYTHON) >/dev/null || { echo "$(PYTHON) not found: install Python 3.11 or later."; exit 1; }
+	@$(PYTHON) compat/check_machine.py
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@echo "Installing ROS 2 and building the messages. The first time takes about two minutes."
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	@touch $@
