@@ -10,6 +10,7 @@ from rescue_mapping.matrix.frame import CELL_M, by_quarter, by_tile
 from rescue_mapping.matrix.survey import Survey
 from rescue_mapping.matrix.walls import Layout
 
+MIN_SEEN_QUARTERS = 2  # of a tile in the field; one may be a glimpse through a crack
 _PROBES_M = np.array([-0.015, 0.0, 0.015])  # along a half wall
 
 
@@ -18,7 +19,7 @@ def with_hidden_walls(layout: Layout, survey: Survey) -> Layout:
 
     A curve often stands in for the outer wall, so behind one only a short gap is closed.
     """
-    field = by_quarter(by_tile(survey.seen_quarters.astype(np.intp)) > 0)
+    field = by_quarter(by_tile(survey.seen_quarters.astype(np.intp)) >= MIN_SEEN_QUARTERS)
     curved = np.zeros_like(field)
     curved[tuple((layout.curves // 2).T)] = True
     straight = layout.straight.copy()

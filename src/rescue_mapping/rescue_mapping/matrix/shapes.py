@@ -15,8 +15,9 @@ from rescue_mapping.matrix.walls import FACE_M, MAX_OFF_FACE_M, Layout
 MIN_OFF_WALL_M = 0.0105  # from a centre line; the corner of a wall's end is 7 mm off
 MAX_GAP_M = 0.016  # between the points of one shape
 MIN_POINTS = 5
-FACE_BAND_M = FACE_M + MAX_OFF_FACE_M
+MIN_POINTS_ON_LINES = 12
 MIN_OFF_LINES = 3
+FACE_BAND_M = FACE_M + MAX_OFF_FACE_M
 MIN_OBSTACLE_SIDE_M = 0.02
 MAX_OBSTACLE_SPAN_M = 0.14  # the diagonal of the box round it
 
@@ -51,8 +52,9 @@ def find_shapes(survey: Survey, layout: Layout) -> list[Shape]:
     pairs = KDTree(places_m).query_pairs(MAX_GAP_M, output_type="ndarray")
     links = coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(len(places_m),) * 2)
     _, labels = connected_components(links, directed=False)
-    # Points along a lattice line are more likely a glimpse of a wall than a shape.
+    # A few points along a lattice line are more likely a glimpse of a wall than a shape.
     off_lines = abs(places_m - np.rint(places_m / QUARTER_M) * QUARTER_M).min(axis=1) > FACE_BAND_M
-    solid = (np.bincount(labels) >= MIN_POINTS) & (np.bincount(labels, off_lines) >= MIN_OFF_LINES)
+    sizes, sizes_off_lines = np.bincount(labels), np.bincount(labels, off_lines)
+    solid = sizes >= np.where(sizes_off_lines >= MIN_OFF_LINES, MIN_POINTS, MIN_POINTS_ON_LINES)
     groups = (labels == label for label in np.flatnonzero(solid))
     return [Shape(places_m[group], normals[group]) for group in groups]

@@ -80,9 +80,9 @@ def _find_straight(survey: Survey, across: Floats) -> Ints:
     along = across[::-1]
     cells = (2 * np.floor(survey.places_m / QUARTER_M + across / 2) + along).astype(np.intp)
     offsets_m = survey.places_m - cells * CELL_M
-    on_face = _on_face(dots(offsets_m, across), dots(survey.normals, across))
+    fits = _on_face(dots(offsets_m, across), dots(survey.normals, across))
     shares = dots(offsets_m, along) / STRAIGHT_MIDDLE_M
-    cells, voted = _tally(cells[on_face], shares[on_face], survey)
+    cells, voted = _tally(cells[fits], shares[fits], survey)
     lines_m = cells[:, None] * CELL_M + np.outer(_PROBES * STRAIGHT_MIDDLE_M, along)
     return cells[_margins(voted, lines_m, across[None], survey) > 0]
 
@@ -92,9 +92,9 @@ def _find_curves(survey: Survey, corner: Ints) -> tuple[Ints, Ints]:
     cells = 2 * (survey.places_m // QUARTER_M).astype(np.intp) + 1
     spokes_m = (survey.places_m - (cells - corner) * CELL_M) * corner
     radii_m = np.maximum(lengths(spokes_m), 1e-9)
-    on_face = _on_face(radii_m - QUARTER_M, dots(survey.normals * corner, spokes_m) / radii_m)
-    angles_rad = np.arctan2(spokes_m[on_face, 1], spokes_m[on_face, 0])
-    cells, voted = _tally(cells[on_face], (angles_rad - np.pi / 4) / CURVE_MIDDLE_RAD, survey)
+    fits = _on_face(radii_m - QUARTER_M, dots(survey.normals * corner, spokes_m) / radii_m)
+    angles_rad = np.arctan2(spokes_m[fits, 1], spokes_m[fits, 0])
+    cells, voted = _tally(cells[fits], (angles_rad - np.pi / 4) / CURVE_MIDDLE_RAD, survey)
     angles_rad = np.pi / 4 + _PROBES * CURVE_MIDDLE_RAD
     outward = np.column_stack((np.cos(angles_rad), np.sin(angles_rad))) * corner
     lines_m = (cells - corner)[:, None] * CELL_M + outward * QUARTER_M

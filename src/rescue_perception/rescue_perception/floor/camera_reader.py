@@ -1,5 +1,6 @@
 """Names the tiles that the cameras see, by a vote of the pixels that land on each."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -83,9 +84,11 @@ def _count(tiles: Ints, votes: Bytes, robot_tile: Ints) -> list[Sighting]:
     columns, rows = (tiles - corner).T
     shape = (_SIDE_TILES, _SIDE_TILES, SHADOW + 1)
     slots = np.ravel_multi_index((columns, rows, votes), shape, mode="clip")
-    counts = np.bincount(slots, minlength=np.prod(shape)).reshape(shape)
-    sightings = []
-    for column, row in np.argwhere(counts.sum(axis=2) >= MIN_PIXELS).tolist():
-        if verdict := tile_verdict(counts[column, row].tolist()):
-            sightings.append(Sighting(column + corner[0], row + corner[1], *verdict))
-    return sightings
+    counts = np.bincount(slots, minlength=math.prod(shape)).reshape(shape)
+    enough = counts.sum(axis=2) >= MIN_PIXELS
+    voted = zip((np.argwhere(enough) + corner).tolist(), counts[enough].tolist(), strict=True)
+    return [
+        Sighting(column, row, *verdict)
+        for (column, row), tally in voted
+        if (verdict := tile_verdict(tally))
+    ]

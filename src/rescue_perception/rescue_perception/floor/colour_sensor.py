@@ -1,5 +1,7 @@
 """Names the tile under the colour sensor."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from rescue_core.erebus_rules import TILE_M, TileLattice
@@ -46,13 +48,19 @@ class ColourSensorReader:
 
     def name(self, bgr: Bytes) -> Floor | None:
         """Name one colour; None if it could be several things."""
-        (name,), (brightness,) = name_colours(np.reshape(bgr, (1, 3)))
+        name, brightness = _name_colour(bgr.tobytes())
         if name != GREY:
             return None if name == NOT_FLOOR else Floor(name)
-        self._white = max(self._white, int(brightness))
+        self._white = max(self._white, brightness)
         level = brightness / self._white
         if level >= MIN_PLAIN_LEVEL:
             return Floor.PLAIN
         if level <= MAX_RIM_LEVEL:
             return Floor.HOLE
         return Floor.CHECKPOINT if level > MAX_PIT_LEVEL else None
+
+
+@lru_cache(maxsize=256)  # most readings repeat the one before
+def _name_colour(bgr: bytes) -> tuple[int, int]:
+    names, brightness = name_colours(np.frombuffer(bgr, np.uint8).reshape(1, 3))
+    return int(names[0]), int(brightness[0])

@@ -14,9 +14,9 @@ from rescue_perception.floor.colours import Bytes
 from rescue_perception.floor.sighting import Sighting, as_tiles
 
 # The cameras are read again after this much motion or time, whichever comes first.
-LOOK_EVERY_M = 0.03
+LOOK_EVERY_M = 0.035
 LOOK_EVERY_RAD = 0.5
-LOOK_EVERY_S = 0.5
+LOOK_EVERY_S = 1.0
 MIN_UPRIGHT = 0.995  # the cosine of a tilt beyond which the robot is falling or climbing
 MIN_DOWNWARD = 0.5  # the cosine of the angle between a usable colour sensor and straight down
 

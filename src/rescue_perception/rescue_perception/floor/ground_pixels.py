@@ -11,7 +11,7 @@ from rescue_perception.floor.colours import Bytes
 from rescue_perception.sightings.own_body import own_body
 
 MAX_RANGE_M = 0.33  # from the camera; farther off, a tile is less than a pixel deep
-SPACING_M = 0.012  # nearby, many pixels share one patch of floor, and one of them is enough
+SPACING_M = 0.014  # nearby, many pixels share one patch of floor, and one of them is enough
 POSE_ERROR_M = 0.004
 AIM_ERROR_RAD = 0.004
 

@@ -28,6 +28,7 @@ PIXELS_PER_WEIGHT = 4
 MAX_WEIGHT = 3.0
 HOLE_DISCOUNT = 0.4  # the dark side of a low obstacle looks much like a hole
 SHADOW_DISCOUNT = 0.25
+_LIT_KINDS = tuple(kind for kind in Floor if kind is not Floor.HOLE)
 
 
 def pixel_votes(names: Bytes, brightness: Bytes, white: int, past_rim: Mask) -> Bytes:
@@ -53,10 +54,8 @@ def tile_verdict(counts: list[int]) -> tuple[Floor, float] | None:
         return None
     if counts[Floor.CHECKPOINT] >= max(MIN_PIXELS, MIN_CHECKPOINT_SHARE * lit):
         return Floor.CHECKPOINT, _weight(counts[Floor.CHECKPOINT])
-    for kind in Floor:
-        if kind is not Floor.HOLE and counts[kind] >= MIN_SHARE * lit:
-            return kind, _weight(counts[kind])
-    return None
+    kind = max(_LIT_KINDS, key=counts.__getitem__)
+    return (kind, _weight(counts[kind])) if counts[kind] >= MIN_SHARE * lit else None
 
 
 def _weight(pixels: int) -> float:
