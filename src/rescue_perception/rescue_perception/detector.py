@@ -45,9 +45,13 @@ class Detector:
             return []
         if shrink > 1:
             bgr = cv2.resize(bgr, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
-        most_tint = self._league.most_ink_tint
-        found = [letter for letter in self._letters.find(bgr) if tint(bgr, letter.box) < most_tint]
-        found += self._targets.find(bgr)
+        targets = self._targets.find(bgr)
+        found = targets + [
+            letter
+            for letter in self._letters.find(bgr)
+            if tint(bgr, letter.box) < self._league.most_ink_tint
+            and not any(_is_part_of(letter, target) for target in targets)
+        ]
         found.sort(key=lambda detection: -detection.confidence)
         return [_enlarged(detection, shrink) for detection in found] if shrink > 1 else found
 
@@ -93,6 +97,11 @@ def _as_bgr(image: Image) -> Image:
         )
     image = np.atleast_3d(image)
     return np.ascontiguousarray(image.repeat(3, axis=2) if image.shape[2] == 1 else image[..., :3])
+
+
+def _is_part_of(letter: Detection, target: Detection) -> bool:
+    """Rings can look like a letter in grey. Bold ink can look like a target, but a black one."""
+    return set(target.label) != {"K"} and letter.box.overlap(target.box) > 0.5
 
 
 def _enlarged(detection: Detection, factor: float) -> Detection:

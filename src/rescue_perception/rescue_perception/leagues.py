@@ -37,7 +37,7 @@ LEAGUES = {
         target_types={0: "unharmed", 1: "stable", 2: "harmed"},
         smallest_letter_px=25.0,
         most_ink_tint=0.22,
-        smallest_target_px=16.0,
+        smallest_target_px=20.0,
         largest_frame_px=480,
     ),
 }

@@ -18,7 +18,7 @@ _LAST_LEVEL_PX = 18
 _MOST_ENLARGEMENT = 1.5
 _WORTH_A_LOOK = 0.05  # a cell's probability of holding any letter
 _MOST_LOOKS = 8
-_ACCEPTED = 0.6
+_ACCEPTED = 0.75
 
 Floats = NDArray[np.float32]
 

@@ -69,8 +69,8 @@ class YoloReader:
         if output.ndim == 3 and output.shape[2] == 5 + classes:  # YOLOv5, with objectness
             return output[0, :, :4], output[0, :, 4:5] * output[0, :, 5:]
         raise InputError(
-            f"{self._model.path}: wrong shape: gives {output.shape}, not (1, {4 + classes}, boxes), "
-            f"(1, boxes, {5 + classes}) or (1, boxes, 6); export a detection model"
+            f"{self._model.path}: wrong shape: gives {output.shape}, where a detector gives "
+            f"(1, {4 + classes}, boxes), (1, boxes, {5 + classes}) or (1, boxes, 6)"
         )
 
 

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import cv2
 import numpy as np
@@ -19,6 +20,8 @@ _WORKING_PX = 48  # a larger blob is sampled at every second pixel, or third, an
 _MOST_PIXELS = 300
 _LEAST_FILL = 0.7  # of a blob's hull, in ring colours
 _LEAST_RIM_POINTS = 12
+_LEAST_ARCS = 0.15  # of the rim, once its straight sides are gone
+_STRAIGHT_SIDE = 0.5  # a side longer than this share of the blob's height is no part of a circle
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +32,7 @@ class Blob:
     inner_edges: Floats  # between differing pixels
     pixels: Floats  # an even sample of the blob's pixels
     colours: Labels  # and their labels
+    hull: NDArray[Any]  # as OpenCV gives a contour
     pixel_px: int  # the spacing of the pixels that were sampled
     cut: bool
 
@@ -62,7 +66,24 @@ def find_blobs(labels: Labels, wanted: Mask, smallest_px: float) -> Iterator[Blo
             gap = math.ceil(math.sqrt(np.count_nonzero(coloured) / _MOST_PIXELS))
             rows, columns = (gap * at for at in np.nonzero(coloured[::gap, ::gap]))
             pixels = to_image @ [columns, rows, np.ones(len(rows))]
-            yield Blob(to_image @ rim, to_image @ inner, pixels, area[rows, columns], step, cut)
+            yield Blob(
+                to_image @ rim, to_image @ inner, pixels, area[rows, columns], hull, step, cut
+            )
+
+
+def without_straight_sides(blob: Blob) -> Blob | None:
+    """Return the blob with only the curved parts of its rim, if it has both kinds."""
+    corners = cv2.approxPolyDP(blob.hull, 0.8 * blob.pixel_px, closed=True)[:, 0] + 0.5
+    height_px = np.ptp(corners[:, 1])
+    curved = np.ones(blob.rim.shape[1], np.bool_)
+    for start, end in zip(corners, np.roll(corners, 1, axis=0), strict=True):
+        across, down = (end - start).tolist()
+        if abs(down) > _STRAIGHT_SIDE * height_px:
+            offsets_px = np.array([down, -across]) @ (blob.rim[:2] - start[:, None])
+            curved &= np.abs(offsets_px) > 1.5 * blob.pixel_px * math.hypot(across, down)
+    if not max(_LEAST_RIM_POINTS, _LEAST_ARCS * len(curved)) <= curved.sum() < len(curved):
+        return None
+    return replace(blob, rim=blob.rim[:, curved], cut=True)
 
 
 def sample(labels: Labels, left: int, top: int, width: int, height: int, step: int) -> Labels:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from rescue_perception.detection import Image
+from rescue_perception.detection import Image, Mask
 
 RING_COLOURS = "KRYGB"  # worth -2 to 2, in this order
 BLACK, WALL, UNSEEN = 0, 5, 6  # labels 0 to 4 are the ring colours
@@ -21,10 +21,27 @@ _PAPER_LEVEL = 230
 _WHITE_MAP_PX = 14  # the short side of the image on which the paper's colour is mapped
 
 
+@dataclass(frozen=True, eq=False)
+class Colours:
+    """An image, and what a palette makes of it."""
+
+    bgr: Image
+    codes: NDArray[np.uint16]  # each pixel's row in `votes`
+    labels: NDArray[np.uint8]
+    votes: NDArray[np.float32]
+
+
 @dataclass(frozen=True)
 class Palette:
     examples: dict[str, list[Rgb]]  # by ring colour, and "wall" for all else
     white_walls: bool  # so that their colour is that of the light
+
+    def classify(self, bgr: Image, valid: Mask | None = None) -> Colours:
+        codes = self.codes(bgr)
+        labels = self.labels.take(codes)
+        if valid is not None:
+            labels[~valid] = UNSEEN
+        return Colours(bgr, codes, labels, self.votes)
 
     def codes(self, bgr: Image) -> NDArray[np.uint16]:
         """Return each pixel's row in `labels` and `votes`."""

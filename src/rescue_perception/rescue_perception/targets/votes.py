@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rescue_perception.detection import Box
-from rescue_perception.targets.blobs import Floats, Labels, sample
+from rescue_perception.targets.blobs import Floats, sample
 from rescue_perception.targets.disc import RINGS, radii
-from rescue_perception.targets.palette import UNSEEN, WALL
+from rescue_perception.targets.palette import UNSEEN, WALL, Colours
 
 _SURROUND = 1.2  # in radii: the wall round the disc votes as a sixth ring
 _VOTING_PX = 36  # a larger disc is sampled more thinly
@@ -35,6 +35,11 @@ class Tally:
         """The winners' mean share of the votes."""
         return float(self.shares.max(axis=1) @ self.quorum / (self.quorum.sum() + 1e-9))
 
+    @property
+    def boundaries(self) -> int:
+        """How often the colour changes from one seen ring to the next."""
+        return int(np.count_nonzero(np.diff(self.winners[self.quorum > 0.3])))
+
     def chances(self, blur_px: float) -> Floats:
         """Each ring's probability of each colour. Narrow rings mix, so they say less."""
         ring_px = min(self.box.width_px, self.box.height_px) / (2 * RINGS * blur_px)
@@ -42,16 +47,14 @@ class Tally:
         return odds / odds.sum(axis=1, keepdims=True)
 
 
-def count_votes(
-    codes: NDArray[np.uint16], labels: Labels, votes: NDArray[np.float32], to_disc: Floats, box: Box
-) -> Tally:
-    """`codes` gives each pixel's row in `votes`; `labels` says which pixels were not seen."""
+def count_votes(colours: Colours, to_disc: Floats, box: Box) -> Tally:
     step = math.ceil(math.sqrt(box.width_px * box.height_px) / _VOTING_PX)
     width, height = (round(side * _SURROUND) + step for side in (box.width_px, box.height_px))
     left, top = round(box.x_px - width / 2), round(box.y_px - height / 2)
-    area = sample(labels, left, top, width, height, step)
+    area = sample(colours.labels, left, top, width, height, step)
     rows, columns = np.indices(area.shape).reshape(2, -1) * step + [[top], [left]]
-    place = RINGS * radii(to_disc, np.array([columns + 0.5, rows + 0.5, np.ones(area.size)]))
+    centres = np.array([columns + 0.5, rows + 0.5, np.ones(area.size)])
+    place = RINGS * radii(to_disc, centres)
     in_view, on_disc = area.ravel() != UNSEEN, place < RINGS
     seen = float(np.count_nonzero(in_view & on_disc) / (np.count_nonzero(on_disc) + 1e-9))
 
@@ -59,8 +62,10 @@ def count_votes(
     place = np.maximum(place[voters], 0.5).astype(np.float32)
     ballots = np.zeros((RINGS + 1, len(voters)), np.float32)
     # A pixel in the middle of its ring is the least likely to be a mixture of two.
-    ballots[place.astype(np.intp), np.arange(len(voters))] = np.square(np.sin(math.pi * place) ** 2)
-    counts = (ballots @ votes.take(codes[rows[voters], columns[voters]], axis=0))[::-1]
+    weights = (np.sin(math.pi * place) ** 2) ** 2
+    ballots[place.astype(np.intp), np.arange(len(voters))] = weights
+    votes = colours.votes.take(colours.codes[rows[voters], columns[voters]], axis=0)
+    counts = (ballots @ votes)[::-1]
     turnout = counts.sum(axis=1).astype(np.float64)
     shares = counts[:, :WALL] / (turnout[:, None] + 0.1)
     return Tally(shares[1:], np.minimum(turnout[1:] / _QUORUM, 1.0), shares[0], box, seen)

@@ -63,6 +63,9 @@ class Camera:
         shading += self._patch(random.choice([3, 8, 24])) * random.uniform(0, 0.08)
         if random.random() < 0.2:  # a shadow's edge
             shading -= (self._patch(64) * 6).clip(0, 1) * random.uniform(0.1, 0.7)
+        if random.random() < 0.15:  # rough paint
+            ridges = 1 - 3 * np.abs(self._patch(random.choice([3, 8, 8, 24])))
+            shading -= ridges.clip(0, 1) * random.uniform(0.05, 0.35)
         if random.random() < 0.2:  # dirt
             shading -= (self._patch(random.choice([3, 8])) - 1.8).clip(0, 1) * random.uniform(0, 2)
         light = light * np.exp(shading)

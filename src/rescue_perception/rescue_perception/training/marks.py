@@ -14,7 +14,9 @@ _CENTRE = (_SIDE_PX // 2, _SIDE_PX // 2)
 
 def random_mark(random: Random) -> Glyph:
     ink = np.zeros((_SIDE_PX, _SIDE_PX), np.uint8)
-    random.choice([_patch, _rings, _rings, _placard, _scribble, _bars])(ink, random)
+    random.choice([_patch, _rings, _rings, _placard, _placard, _scribble, _wire, _bars])(
+        ink, random
+    )
     return stretched(ink)
 
 
@@ -36,13 +38,25 @@ def _rings(ink: Image, random: Random) -> None:
 
 
 def _placard(ink: Image, random: Random) -> None:
-    """A hazard sign: a border, perhaps a dark half, an emblem and a word."""
+    """A hazard sign: a border, a dark half or two, an emblem, a word and a number."""
     cv2.rectangle(ink, (4, 4), (92, 92), random.randint(60, 255), random.randint(1, 4))
-    if random.random() < 0.6:
+    ground = random.choice([0, 0, random.randint(120, 255)])
+    cv2.rectangle(ink, (8, 8), (88, 88), ground, cv2.FILLED)
+    if random.random() < 0.4:
         cv2.fillPoly(ink, [np.array([[4, 92], [92, 92], [92, 4]])], random.randint(100, 255))
-    cv2.circle(ink, (28, 28), random.randint(5, 14), random.randint(60, 255), cv2.FILLED)
-    for step in range(18, 80, 9):
-        cv2.circle(ink, (step, _SIDE_PX - step), 4, random.randint(60, 255), cv2.FILLED)
+    level = 0 if ground else random.randint(60, 255)
+    cv2.circle(ink, (28, 28), random.randint(5, 14), level, random.choice([cv2.FILLED, 3]))
+    cv2.circle(ink, (74, 74), random.randint(2, 5), level, cv2.FILLED)
+    for step in range(20, 80, 9):
+        cv2.circle(ink, (step, _SIDE_PX - step), random.randint(4, 7), level, cv2.FILLED)
+
+
+def _wire(ink: Image, random: Random) -> None:
+    points = _points(random, random.randint(6, 9))
+    for _ in range(3):  # cutting corners makes a smooth curve
+        pairs = [3 * points[:-1] + points[1:], points[:-1] + 3 * points[1:]]
+        points = np.stack(pairs, axis=1).reshape(-1, 2) / 4
+    cv2.polylines(ink, [points.astype(np.int32)], False, 255, random.randint(2, 6), cv2.LINE_AA)
 
 
 def _scribble(ink: Image, random: Random) -> None:

@@ -64,7 +64,7 @@ class PhotoSamples:
         size = photo.grey.shape[::-1]
         grey = cv2.warpAffine(photo.grey, roll, size, borderMode=cv2.BORDER_REPLICATE)
         grey = (255 * (grey / 255) ** math.exp(random.gauss(0, 0.25))).astype(np.uint8)
-        ink = bounds(_ink_points(mark) @ roll[:, :2].T + roll[:, 2])
+        ink = bounds(np.asarray(_ink_points(mark) @ roll[:, :2].T + roll[:, 2], np.float64))
         if random.random() < _FRAGMENT_SHARE:
             return Sample(window.cut_out(grey, fragment_view(ink, random)), self._none, None)
         view, _ = random_view(ink, random)

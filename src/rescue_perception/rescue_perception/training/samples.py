@@ -18,8 +18,8 @@ from rescue_perception.training.marks import random_mark
 from rescue_perception.training.scene import CANVAS, CANVAS_PX
 from rescue_perception.training.styles import Style
 
-_WALL_SHARE, _MARK_SHARE, _FRAGMENT_SHARE = 0.1, 0.07, 0.1
-_MARKS = 1500
+_WALL_SHARE, _MARK_SHARE, _FRAGMENT_SHARE = 0.1, 0.09, 0.1
+_MARKS = 3000
 _CLOSE_SHARE = 0.55
 _CUT_SHARE = 0.25
 _LEAST_SEEN = 0.65  # a letter with less of its outline in the frame counts as "none"

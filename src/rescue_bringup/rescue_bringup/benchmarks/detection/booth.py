@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from rescue_core.geometry import Floats
 from rescue_core.robot_design import CAMERA_FOV_RAD, Part, PartKind, RobotDesign
-from rescue_perception.detection import Image
+from rescue_perception.detection import Image, Mask
 from rescue_sim.engine.pose import Pose
 from rescue_sim.erebus.conditions import EREBUS
 from rescue_sim.erebus.frames import to_map
@@ -59,7 +59,7 @@ def photograph(
             if random.random() < _FOUND_SHARE:
                 rig.show_found(sign)
             for _ in range(views_each):
-                yield sign, rig.image(*_view(sign, framing, random))[..., :3]
+                yield sign, rig.image(*_view(sign, hung, framing, random))[..., :3]
 
 
 def facing(sign: Sign, range_m: float, slant_rad: float, aside_rad: float) -> Pose:
@@ -104,28 +104,38 @@ def _hang(sign: Sign, wall: int, random: np.random.Generator) -> Sign:
     return replace(sign, position=position, rotation=_towards(wall) @ roll)
 
 
-def _view(sign: Sign, framing: Framing, random: np.random.Generator) -> tuple[Part, Pose]:
-    """Draw views until one frames the sign as asked. Smaller sizes are drawn more often."""
-    if sign.kind == "letter":
-        flat = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * EREBUS.letter_size_m / 2
-    else:
-        angles = np.linspace(0, math.tau, 32)
-        flat = np.column_stack([np.cos(angles), np.sin(angles)]) * EREBUS.target_size_m / 2
-    outline = to_map(flat @ sign.rotation[:, :2].T + sign.position)
+def _view(
+    sign: Sign, hung: list[Sign], framing: Framing, random: np.random.Generator
+) -> tuple[Part, Pose]:
+    """Draw views until one frames the sign as asked, and no other. Small ones are commoner."""
+    outline = _outline(sign)
+    others = [_outline(other) for other in hung if other is not sign]
+    size_m = EREBUS.letter_size_m if sign.kind == "letter" else EREBUS.target_size_m
     middle = outline.mean(axis=0) + (outline - outline.mean(axis=0)) / 5
     while True:
         camera = CAMERAS[random.integers(len(CAMERAS))]
         size_px = math.exp(random.uniform(math.log(framing.least_px), math.log(framing.most_px)))
-        range_m = float(np.ptp(flat)) * _focal_px(camera) / size_px
+        range_m = size_m * _focal_px(camera) / size_px
         slant_rad = random.uniform(-_MOST_SLANT_RAD, _MOST_SLANT_RAD)
         pose = facing(sign, range_m, slant_rad, random.uniform(-0.5, 0.5) * CAMERA_FOV_RAD)
         if not _NEAREST_M < range_m < _HALF_ROOM_M:
             continue
         pixels = _project(outline, camera, pose)
         fits = framing.least_px <= np.ptp(pixels, axis=0).min() < framing.most_px
-        whole = _in_frame(pixels, camera)
-        if fits and whole != framing.cut and _in_frame(_project(middle, camera, pose), camera):
+        if not fits or _in_frame(outline, camera, pose).all() == framing.cut:
+            continue
+        alone = not any(_in_frame(other, camera, pose).any() for other in others)
+        if alone and _in_frame(middle, camera, pose).all():
             return camera, pose
+
+
+def _outline(sign: Sign) -> Floats:
+    if sign.kind == "letter":
+        flat = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * EREBUS.letter_size_m / 2
+    else:
+        angles = np.linspace(0, math.tau, 32)
+        flat = np.column_stack([np.cos(angles), np.sin(angles)]) * EREBUS.target_size_m / 2
+    return to_map(flat @ sign.rotation[:, :2].T + sign.position)
 
 
 def _focal_px(camera: Part) -> float:
@@ -138,5 +148,6 @@ def _project(points_m: Floats, camera: Part, pose: Pose) -> Floats:
     return local[:, 1:] / np.maximum(local[:, :1], 1e-6) * _focal_px(camera)
 
 
-def _in_frame(pixels: Floats, camera: Part) -> bool:
-    return bool((np.abs(pixels) <= (camera.width_px / 2, camera.height_px / 2)).all())
+def _in_frame(points_m: Floats, camera: Part, pose: Pose) -> Mask:
+    half_px = camera.width_px / 2, camera.height_px / 2
+    return np.asarray((np.abs(_project(points_m, camera, pose)) <= half_px).all(axis=1))

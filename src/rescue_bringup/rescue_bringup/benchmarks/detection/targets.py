@@ -39,13 +39,13 @@ def run(options: Options) -> list[Verdict]:
         rate("Targets, 20 pixels or more: all rings right", main.right_rings, total, least=0.995),
         rate("The same: a wrong valid type", main.wrong_valid_type, total, most=0.001),
     ]
-    others = {
-        "10 to 20 pixels": photograph(options.shared, signs[::7], Framing(10, 20), seed=1),
-        "cut by the frame": photograph(options.shared, signs[::7], Framing(20, 60, True), seed=2),
-        "on the curved walls of the match worlds": on_curved_walls(options.shared),
-    }
-    for name, views in others.items():
-        readings = measure(views)
+    others = [
+        ("10 to 20 pixels", photograph(options.shared, signs[::7], Framing(10, 20), 1), 0),
+        ("cut by the frame", photograph(options.shared, signs[::7], Framing(20, 60, True), 2), 0),
+        ("on the match worlds' curved walls", on_curved_walls(options.shared), 20),
+    ]
+    for name, views, least_px in others:
+        readings = measure(views, least_px)
         total = readings.types.total
         verdicts.append(rate(f"Targets {name}: all rings right", readings.right_rings, total))
         verdicts.append(rate("The same: a wrong valid type", readings.wrong_valid_type, total))
@@ -68,11 +68,12 @@ def on_curved_walls(shared: Path) -> Iterator[tuple[Sign, Image]]:
                     yield sign, rig.image(_CAMERA, facing(sign, _RANGE_M, slant_rad, 0.0))[..., :3]
 
 
-def measure(views: Iterable[tuple[Sign, Image]]) -> Readings:
+def measure(views: Iterable[tuple[Sign, Image]], least_px: float = 0.0) -> Readings:
+    """Detections under `least_px` high are ignored, as a world holds other signs further off."""
     detector, readings = Detector("simulation"), Readings()
     for sign, image in views:
         truth = TARGET_CODES.get(sum(RING_VALUES[ring] for ring in sign.symbol), _FAKE)
-        found = detector.detect(image)
+        found = [token for token in detector.detect(image) if token.size_px[1] >= least_px]
         types = [
             max(t.probabilities, key=t.probabilities.__getitem__).replace(NONE, _FAKE)
             for t in found

@@ -1,0 +1,103 @@
+"""Decides whether a blob is a target, and which fit of the rings explains it best."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from rescue_perception.targets import disc
+from rescue_perception.targets.blobs import Blob, Floats, without_straight_sides
+from rescue_perception.targets.disc import RINGS
+from rescue_perception.targets.palette import BLACK, UNSEEN, Colours
+from rescue_perception.targets.votes import Tally, count_votes
+
+SURE_ENOUGH = 0.85  # a fit of this quality ends the search
+
+_LEAST_PURITY, _LEAST_QUALITY = 0.66, 0.55
+_MOST_DISSENT = 0.36  # the share of any ring that a second colour may win
+_LEAST_SEEN, _LEAST_SEEN_IF_PLAIN = 0.4, 0.65
+_NARROWEST = 0.3
+_RIM_SLACK_RADII, _RIM_SLACK_PX = 0.035, 0.65
+_ROUND_ENOUGH = 0.9  # the share of a plain disc's rim that must lie on the circle
+_CREDIT_PER_BOUNDARY = 0.08  # each boundary between colours excuses this much of the rim
+_SHARP_STEP, _LEAST_SHARP = 0.25, 0.7  # a change of colour, and the share of the rim that shows it
+_NOISE_LEVELS = 6
+
+
+@dataclass(frozen=True)
+class Fit:
+    tally: Tally
+    quality: float  # how well five plain rings explain the pixels, from 0 to 1
+
+
+def fits_as_centre(colours: Colours, blob: Blob) -> list[Fit]:
+    """Take the blob for all that lies inside none to three black rings."""
+    return [fit for rings in range(RINGS, 1, -1) if (fit := _fit(colours, blob, rings))]
+
+
+def fits_as_whole(colours: Colours, blob: Blob) -> list[Fit]:
+    """Take the blob for all five rings."""
+    best = _fit(colours, blob, RINGS)
+    if best and best.quality > SURE_ENOUGH:
+        return [best]
+    # A corner, or the hollow side of a curved wall, hides part of a disc behind a straight edge.
+    arcs = without_straight_sides(blob)
+    hidden = _fit(_seen_only_within(blob, colours), arcs, RINGS) if arcs else None
+    if hidden and hidden.tally.boundaries and (best is None or hidden.quality > best.quality):
+        return [hidden]
+    return [best] if best else []
+
+
+def _fit(colours: Colours, blob: Blob, rings_inside: int) -> Fit | None:
+    best = None
+    for to_circle in disc.first_guesses(blob.rim, blob.cut):
+        if _sharp_share(colours, blob, rings_inside) < _LEAST_SHARP:
+            break
+        fit = _judge(colours, blob, disc.fit(blob, to_circle, rings_inside), rings_inside)
+        if fit and (best is None or fit.quality > best.quality):
+            best = fit
+        if best and best.quality > SURE_ENOUGH:
+            break
+    return best
+
+
+def _judge(colours: Colours, blob: Blob, to_disc: Floats, rings_inside: int) -> Fit | None:
+    box = disc.bounds(to_disc, most_px=2 * max(colours.labels.shape))
+    if box is None or not _NARROWEST < box.width_px / box.height_px < 1 / _NARROWEST:
+        return None
+    tally = count_votes(colours, to_disc, box)
+    winners = tally.winners
+    if tally.purity < _LEAST_PURITY or (winners[: RINGS - rings_inside] != BLACK).any():
+        return None
+    if (np.sort(tally.shares)[:, -2] * tally.quorum).max() > _MOST_DISSENT:
+        return None
+    if tally.seen < (_LEAST_SEEN if tally.boundaries else _LEAST_SEEN_IF_PLAIN):
+        return None
+    if blob.cut and (winners == BLACK).all():
+        return None  # shadows and holes look like this, and such a target would be worth nothing
+
+    radius_px, blob_radius = math.sqrt(box.width_px * box.height_px) / 2, rings_inside / RINGS
+    slack = _RIM_SLACK_RADII * blob_radius + _RIM_SLACK_PX * blob.pixel_px / radius_px
+    roundness = float(np.mean(np.abs(disc.radii(to_disc, blob.rim) - blob_radius) < slack))
+    if roundness < _ROUND_ENOUGH - _CREDIT_PER_BOUNDARY * tally.boundaries:
+        return None
+    ends_here = 1 - 0.2 * tally.surround[BLACK] - 0.5 * tally.surround[BLACK + 1 :].sum()
+    quality = tally.purity * roundness * ends_here
+    return Fit(tally, quality) if quality >= _LEAST_QUALITY else None
+
+
+def _sharp_share(colours: Colours, blob: Blob, rings_inside: int) -> float:
+    """The share of the rim that is a printed edge, and not a gradual change of light."""
+    rim = blob.rim[:2] - 0.5
+    half_a_ring = (rim - blob.hull.mean(axis=0).T) / (2 * rings_inside)
+    xs, ys = np.stack([rim - half_a_ring, rim + half_a_ring], axis=1).astype(np.float32)
+    sides = cv2.remap(colours.bgr, xs, ys, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+    steps = cv2.absdiff(sides[0], sides[1]).max(axis=1)
+    return float(np.mean(steps > _SHARP_STEP * sides.max(axis=(0, 2)) + _NOISE_LEVELS))
+
+
+def _seen_only_within(blob: Blob, colours: Colours) -> Colours:
+    outside = np.full_like(colours.labels, UNSEEN)
+    cv2.fillConvexPoly(outside, blob.hull, 0)
+    return Colours(colours.bgr, colours.codes, np.maximum(colours.labels, outside), colours.votes)
