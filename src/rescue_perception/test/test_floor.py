@@ -50,6 +50,12 @@ def scan_of_box(ahead_m, left_m, behind_m=0.9, right_m=0.9):
     return Scan(np.minimum(along, across), 0.0, math.tau / 512, np.zeros(2))
 
 
+def picture_of_floor(rgb):
+    image = np.full((40, 64, 3), bgr(rgb))
+    image[:23] = bgr((61, 127, 139))
+    return image
+
+
 def kinds_seen(image, scan, pose=AT_START):
     sightings = CameraFloorReader([FRONT_CAMERA], LATTICE).read([image], pose, UP, scan)
     return {(s.column, s.row): s.kind for s in sightings}
@@ -126,16 +132,24 @@ def test_real_floors_shadows_and_walls(shared):
 
 
 def test_a_dark_floor_is_a_hole_only_where_no_wall_can_shade_it():
-    rim = np.full((40, 64, 3), 41, np.uint8)
-    assert set(pixel_votes(*name_colours(rim[0]), 192, np.ones(64, bool))) == {DARK}
+    rim = picture_of_floor((41, 41, 41))
+    assert set(pixel_votes(*name_colours(rim[-1]), 192, np.ones(64, bool))) == {DARK}
     assert kinds_seen(rim, scan_of_box(0.9, 0.9))[1, 0] is Floor.HOLE
     assert kinds_seen(rim, scan_of_box(0.115, 0.9)) == {}  # the light is behind this wall
 
 
 def test_floor_behind_a_wall_is_not_named():
-    red = np.full((40, 64, 3), bgr((207, 0, 0)))  # a target's ring, close up
+    red = picture_of_floor((207, 0, 0))  # or of a target's ring, close up
     assert kinds_seen(red, scan_of_box(0.9, 0.9))[1, 0] is Floor.PASSAGE_3_4
     assert kinds_seen(red, scan_of_box(0.055, 0.9)) == {}
+
+
+@pytest.mark.parametrize("rgb", [(20, 20, 20), (207, 0, 0)])
+def test_an_obstacle_under_the_lidar_is_not_floor(rgb):
+    image = picture_of_floor(rgb)
+    assert kinds_seen(image, scan_of_box(0.9, 0.9))
+    image[15:] = bgr(rgb)
+    assert kinds_seen(image, scan_of_box(0.9, 0.9)) == {}
 
 
 MAZE_WHITE = Counts(900, 1100, 700, 2800)  # a warm lamp

@@ -39,9 +39,10 @@ class CameraFloorReader:
 
     def read(self, images: Sequence[Bytes], pose: Pose, up: Floats, scan: Scan) -> list[Sighting]:
         """Return what one picture from each camera shows. `up` is the vertical in base_link."""
-        names, brightness = name_colours(self._pixels.colours(images))
+        colours, may_be_floor = self._pixels.colours(images)
+        names, brightness = name_colours(colours)
         points_m = self._pixels.land(up)
-        seen = self._unhidden(points_m, names != NOT_FLOOR, scan)
+        seen = self._unhidden(points_m, may_be_floor & (names != NOT_FLOOR), scan)
         names, brightness, points_m = names[seen], brightness[seen], points_m[seen]
 
         in_map_m = pose.to_map(points_m)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rescue_core.camera import Camera
-from rescue_core.geometry import Floats, Ints, lengths
+from rescue_core.geometry import Floats, Ints, Mask, lengths
 from rescue_perception.floor.colours import Bytes
 from rescue_perception.sightings.own_body import own_body
 
@@ -20,19 +20,25 @@ class GroundPixels:
     """A fixed sample of all the cameras' pixels, so that a look costs the same at any size."""
 
     def __init__(self, cameras: Sequence[Camera]) -> None:
-        self._pixels = [_sample(camera) for camera in cameras]
-        pairs = list(zip(cameras, self._pixels, strict=True))
+        pairs = [(camera, _sample(camera)) for camera in cameras]
+        self._indices = [np.stack((p, _horizon_above(c, p))) @ (1, c.width_px) for c, p in pairs]
+        self._no_horizon = np.concatenate([own == above for own, above in self._indices])
         self._rays = np.concatenate([camera.rays(pixels.astype(float)) for camera, pixels in pairs])
         self._eyes_m = np.concatenate([np.tile(c.position_m, (len(p), 1)) for c, p in pairs])
         self.eyes_m = self._eyes_m[:, :2]
-        self.ranges_m = lengths(self.land(np.array([0.0, 0.0, 1.0])) - self.eyes_m)
+        ranges_m = lengths(self.land(np.array([0.0, 0.0, 1.0])) - self.eyes_m)
         # A slight error in aim moves a far point a long way.
-        self.errors_m = POSE_ERROR_M + AIM_ERROR_RAD * self.ranges_m**2 / self._eyes_m[:, 2]
+        self.errors_m = POSE_ERROR_M + AIM_ERROR_RAD * ranges_m**2 / self._eyes_m[:, 2]
 
-    def colours(self, images: Sequence[Bytes]) -> Bytes:
-        """Pick the sample out of one BGR picture from each camera."""
-        pairs = zip(images, self._pixels, strict=True)
-        return np.concatenate([image[pixels[:, 1], pixels[:, 0]] for image, pixels in pairs])
+    def colours(self, images: Sequence[Bytes]) -> tuple[Bytes, Mask]:
+        """Pick the sample out of one BGR picture from each camera, and say which may be floor.
+
+        A colour that carries on up to the horizon belongs to something upright, such as an
+        obstacle too low for the lidar.
+        """
+        pairs = zip(images, self._indices, strict=True)
+        own, above = np.hstack([image.reshape(-1, 3).take(index, axis=0) for image, index in pairs])
+        return own, (own[:, 0] != above[:, 0]) | (own[:, 2] != above[:, 2]) | self._no_horizon
 
     def land(self, up: Floats) -> Floats:
         """Return where the pixels meet the floor, in base_link, given the vertical there."""
@@ -49,3 +55,11 @@ def _sample(camera: Camera) -> Ints:
     pixels, rays = pixels[in_range], rays[in_range]
     patches = np.rint(rays[:, :2] * (height_m / -rays[:, 2:]) / SPACING_M)
     return pixels[np.unique(patches, axis=0, return_index=True)[1]]
+
+
+def _horizon_above(camera: Camera, pixels: Ints) -> Ints:
+    """Return the level pixel in each one's direction; the pixel itself if that is out of view."""
+    level_rays = camera.rays(pixels.astype(float)) * (1.0, 1.0, 0.0)
+    above, in_view = camera.project(camera.position_m + level_rays)
+    above = np.clip(np.rint(above), 0, (camera.width_px - 1, camera.height_px - 1))
+    return np.where(in_view[:, None], above.astype(np.intp), pixels)
