@@ -95,6 +95,11 @@ class Physics:
             self._data.qpos, self._data.qvel = old.qpos, old.qvel
             self._data.qacc_warmstart = old.qacc_warmstart
 
+    @property
+    def joint_positions(self) -> Array:
+        """Of every joint after the free one, since the robot was last put down."""
+        return np.array(self._data.qpos[7:])
+
     def _read_motion(self) -> Motion:
         place, speeds, spin = self._data.qpos.copy(), self._data.qvel.copy(), np.empty(3)
         mujoco.mju_rotVecQuat(spin, speeds[3:6], place[3:7])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .echo import reflect_back
 from .fan import cast
 from .pose import Array, Pose
 from .raster import Lens, rasterise
@@ -62,6 +63,8 @@ class Scene:
             texture=np.where(textured, np.cumsum(textured) - 1, NO_TEXTURE),
             texels=np.array(textures, np.uint8).reshape(-1, TEXTURE_PX, TEXTURE_PX, 4),
         )
+        colours = np.array([np.add(m.glow, m.diffuse) for m in self._materials])
+        self._colours = colours[self._paint.material]
 
     def repaint(self, material: Material, texture: Bytes) -> None:
         """Give a textured material another picture."""
@@ -70,6 +73,12 @@ class Scene:
     def ranges(self, pose: Pose, directions: Array, near_m: float, far_m: float) -> Array:
         """Return the range along each unit direction of the sensor's frame, or infinity."""
         return cast(self._tree, *pose, directions, near_m, far_m)[0]
+
+    def echoes(self, pose: Pose, directions: Array, far_m: float) -> tuple[Array, Array]:
+        """Return each ray's range, and the shares of red, green and blue that come back."""
+        ranges_m, triangles = cast(self._tree, *pose, directions, 0.0, far_m)
+        normals = self._paint.normals
+        return ranges_m, reflect_back(self._colours, normals, pose.rotation, directions, triangles)
 
     def probe(self, pose: Pose, far_m: float) -> tuple[float, float]:
         """Return the range straight ahead, or infinity, and the infrared level of what is there."""

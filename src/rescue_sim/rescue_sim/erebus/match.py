@@ -5,6 +5,7 @@ from types import ModuleType
 from rescue_core.errors import InputError
 from rescue_core.robot_design import RobotDesign
 
+from ..engine.stopwatch import Stopwatch
 from . import controller
 from .conditions import EREBUS, Conditions
 from .controller.device import Hardware
@@ -13,7 +14,6 @@ from .drive import TICK_S, Drive
 from .frames import direction_to_webots, to_webots, webots_yaw
 from .referee.referee import Referee
 from .sensors import SensorRig
-from .stopwatch import Stopwatch
 from .worlds.model import Sign, World
 
 

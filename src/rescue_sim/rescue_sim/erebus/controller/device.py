@@ -8,9 +8,9 @@ from typing import Generic, NamedTuple, TypeVar
 
 from rescue_core.robot_design import Part
 
+from ...engine.stopwatch import Stopwatch
 from ..drive import TICK_MS, Drive
 from ..sensors import SensorRig
-from ..stopwatch import Stopwatch
 
 Reading = TypeVar("Reading")
 

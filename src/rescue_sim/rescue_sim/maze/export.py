@@ -1,0 +1,194 @@
+"""Builds a field from the map export of RoboCupJunior's scoring system."""
+
+from pathlib import Path
+
+from rescue_core.files import read_json
+
+from . import levels
+from .field import (
+    RING_VALUES,
+    STEEPEST_DEG,
+    TILE_M,
+    Cell,
+    Colour,
+    Field,
+    Obstacle,
+    Side,
+    Sign,
+    Tile,
+)
+from .glyphs import FAKE_LETTERS
+from .linear import linear_tiles
+from .sheet import Sheet, key_of
+
+MAX_FILE_BYTES = 8_000_000
+GAME_TIME_S = 480
+MAX_GAME_TIME_S = 3600
+LETTERS = {"PHI": "Φ", "PSI": "Ψ", "OMEGA": "Ω"}
+COLOURS: dict[str, Colour] = {
+    "black": "black",
+    "checkpoint": "silver",
+    "blue": "blue",
+    "red": "red",
+}
+RING_KEYS = ("ring5", "ring4", "ring3", "ring2", "ring1")  # outermost first
+
+_EARLY_RINGS = str.maketrans("BC", "KB")  # early 2026 exports write B for black and C for blue
+_LETTERS_OF_2025 = {"H": "Φ", "S": "Ψ", "U": "Ω"}
+_TARGETS_OF_2025 = {"Red": "YYYYB", "Yellow": "YYYYG", "Green": "YYYYY"}
+
+
+def load_field(path: Path) -> Field:
+    return field_from_export(read_json(path, MAX_FILE_BYTES), path)
+
+
+def field_from_export(document: object, path: Path) -> Field:
+    """Check a parsed export and build its field. `path` names it in messages."""
+    sheet = Sheet(document, path)
+    notices: list[str] = []
+    if sheet.document.get("leagueType") == "entry":
+        notices.append("an Entry map: it is scored by the standard rules, without floor victims")
+    tiles = _connect_tiles(sheet, notices)
+    start = next(iter(tiles.values()))
+    for tile in tiles.values():
+        _furnish(sheet, tile, notices)
+    if start.colour == "black" or start.slope_kind:
+        sheet.refuse("the start tile is black, a ramp or stairs")
+    linear = linear_tiles(tiles.values(), start)
+    for tile in tiles.values():  # the official score goes by the flag, where there is one
+        tile.linear = bool(sheet.cell(tile.cell).get("isLinear", tile in linear))
+    slopes = levels.find_slopes(tiles.values())
+    levels.set_heights(tiles.values(), start, slopes)
+    if any(slope.kind == "ramp" and not slope.tiles[0].rise_m for slope in slopes):
+        notices.append("a ramp has both ends on one level, so it lies flat")
+    signs = _read_signs(sheet, tiles, notices)
+    return Field(
+        path=path,
+        columns=sheet.columns,
+        rows=sheet.rows,
+        game_time_s=sheet.whole(sheet.document, "duration", 1, MAX_GAME_TIME_S, GAME_TIME_S),
+        tiles=tiles,
+        start=start,
+        slopes=tuple(slopes),
+        signs=tuple(signs),
+        notices=tuple(dict.fromkeys(notices)),
+        defect=levels.find_defect(tiles.values()),
+    )
+
+
+def _connect_tiles(sheet: Sheet, notices: list[str]) -> dict[Cell, Tile]:
+    """Walk from the start, which comes first. A tile that changes floor becomes one tile."""
+    tiles: dict[Cell, Tile] = {}
+    waiting: list[Tile] = []
+
+    def tile_at(cell: Cell) -> Tile:
+        other = _other_floor(sheet, cell)
+        if _other_floor(sheet, cell._replace(floor=other)) != cell.floor:
+            sheet.refuse(f"`changeFloorTo` of cell {key_of(cell)} is not set on both floors")
+        floors = tuple(sorted({cell.floor, other}))
+        lowest = cell._replace(floor=floors[0])
+        if lowest not in tiles:
+            tiles[lowest] = Tile(lowest, floors)
+            waiting.append(tiles[lowest])
+        return tiles[lowest]
+
+    tile_at(sheet.start())
+    for tile in waiting:
+        for side in Side:
+            ways = [cell.beyond(side) for cell in _drawings(tile) if not sheet.has_wall(cell, side)]
+            if ways and not sheet.covers(ways[0]):
+                notices.append("the outer wall has gaps, which are closed here")
+            elif ways and side not in tile.exits:
+                # Where both floors are open, the way on is the one that something is drawn on.
+                beyond = tile_at(max(ways, key=lambda cell: bool(sheet.cell(cell))))
+                if side.opposite not in beyond.exits:
+                    tile.exits[side], beyond.exits[side.opposite] = beyond, tile
+    return tiles
+
+
+def _other_floor(sheet: Sheet, cell: Cell) -> int:
+    return sheet.whole(sheet.tile(cell), "changeFloorTo", 0, sheet.floors - 1, cell.floor)
+
+
+def _drawings(tile: Tile) -> list[Cell]:
+    return [tile.cell._replace(floor=floor) for floor in tile.floors]
+
+
+def _furnish(sheet: Sheet, tile: Tile, notices: list[str]) -> None:
+    flags = {key for cell in _drawings(tile) for key, on in sheet.tile(cell).items() if on is True}
+    tile.colour = next((colour for key, colour in COLOURS.items() if key in flags), "white")
+    tile.bump = "speedbump" in flags
+    if flags & {"ramp", "steps"} or len(tile.floors) > 1:
+        if tile.is_corridor:
+            tile.slope_kind = "stairs" if "steps" in flags else "ramp"
+        else:
+            notices.append(f"the slope at cell {key_of(tile.cell)} has no direction: left out")
+    extras = sheet.extras(tile.cell)
+    if "slopeDeg" in extras:
+        tile.slope_deg = sheet.number(extras, "slopeDeg", -STEEPEST_DEG, STEEPEST_DEG)
+    if obstacle := sheet.part(extras, "obstacle"):
+        x_m, y_m = (sheet.number(obstacle, axis, -TILE_M / 2, TILE_M / 2) for axis in "xy")
+        tile.obstacle = Obstacle(x_m, y_m, sheet.number(obstacle, "radius", 0.01, TILE_M / 2))
+
+
+def _read_signs(sheet: Sheet, tiles: dict[Cell, Tile], notices: list[str]) -> list[Sign]:
+    tile_of = {cell: tile for tile in tiles.values() for cell in _drawings(tile)}
+    early = _has_early_rings(sheet, notices)
+    signs = []
+    for cell in dict.fromkeys([*tile_of, *sheet.drawn_cells()]):
+        for side in Side:
+            if symbol := _symbol(sheet, cell, side, early, notices):
+                tile = tile_of.get(cell)
+                if tile is None or side in tile.exits:
+                    notices.append(
+                        f"a victim at cell {key_of(cell)} has no wall in reach: left out"
+                    )
+                else:
+                    signs.append(Sign(tile, side, symbol))
+    return signs
+
+
+def _symbol(sheet: Sheet, cell: Cell, side: Side, early: bool, notices: list[str]) -> str:
+    """Return the letter or the rings on a wall, or nothing."""
+    name = _victim_name(sheet, cell, side)
+    if name == "Cognitive":
+        rings = _rings(sheet, cell, side)
+        return rings.translate(_EARLY_RINGS) if early else rings
+    if symbol := (_LETTERS_OF_2025 | _TARGETS_OF_2025).get(name):
+        notices.append("its 2025 victims are played as 2026 ones that need as many kits")
+        return symbol
+    if name in LETTERS:
+        return LETTERS[name]
+    if name != "None":
+        sheet.refuse(f"cell {key_of(cell)} has the unknown victim {name[:20]!r}")
+    fake = str(sheet.part(sheet.extras(cell), "fakeLetters").get(side.name.lower(), ""))
+    if fake and fake not in FAKE_LETTERS:
+        sheet.refuse(f"a fake letter must be one of {' '.join(FAKE_LETTERS)}")
+    return fake
+
+
+def _victim_name(sheet: Sheet, cell: Cell, side: Side) -> str:
+    return str(sheet.part(sheet.tile(cell), "victims").get(side.name.lower()) or "None")
+
+
+def _rings(sheet: Sheet, cell: Cell, side: Side) -> str:
+    rings = sheet.part(sheet.tile(cell), "cognitiveTargets", side.name.lower(), "rings")
+    letters = [str(rings.get(key) or "Y") for key in RING_KEYS]
+    if not set(letters) <= {*RING_VALUES, "C"}:
+        sheet.refuse(f"a target at cell {key_of(cell)} has a ring that is not K, R, Y, G, B or C")
+    return "".join(letters)
+
+
+def _has_early_rings(sheet: Sheet, notices: list[str]) -> bool:
+    """Tell the two ring alphabets apart by their letters, as the export has no version."""
+    used = "".join(
+        _rings(sheet, cell, side)
+        for cell in sheet.drawn_cells()
+        for side in Side
+        if _victim_name(sheet, cell, side) == "Cognitive"
+    )
+    if "K" in used and "C" in used:
+        sheet.refuse("its targets mix two ring alphabets: K (black) and C (blue)")
+    if "B" in used and "K" not in used and "C" not in used:
+        notices.append("ring B is read as blue; early 2026 maps meant black, for which write K")
+    return "C" in used

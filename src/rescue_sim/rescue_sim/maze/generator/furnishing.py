@@ -1,0 +1,137 @@
+"""What lies on a field's tiles and hangs on its walls."""
+
+from random import Random
+
+from ..export import LETTERS, RING_KEYS
+from ..field import HALF_WALL_M, LETTER_KITS, RING_VALUES, TILE_M, Cell, Side
+from ..glyphs import FAKE_LETTERS
+from .plan import DeadEndError, Plan, pick
+
+_USUAL_TILES = 44
+# How many of each a field of the usual size has, at least and at most.
+_COUNTS = {
+    "black": (1, 3),
+    "checkpoint": (1, 4),
+    "blue": (2, 6),
+    "steps": (1, 1),
+    "speedbump": (2, 4),
+    "obstacle": (1, 2),
+    "victim": (8, 12),
+    "fake": (3, 5),
+}
+_OBSTACLE_RADIUS_M = (0.025, 0.04)  # against a wall, the largest leaves 21 cm to the far edge
+
+
+def furnish(plan: Plan, random: Random) -> None:
+    """Choose the start, and place the floor colours, hazards, victims and fakes."""
+    scale = len(plan.tiles) / _USUAL_TILES
+    counts = {key: max(round(random.randint(*span) * scale), 1) for key, span in _COUNTS.items()}
+    # Whatever is put on a tile takes it out of `bare`, and signs only face what stays bare.
+    bare = [cell for cell in plan.tiles if cell not in plan.slopes + plan.island[:1]]
+
+    def take(options: list[Cell]) -> Cell:
+        bare.remove(cell := pick(random, options))
+        return cell
+
+    plan.start = take([cell for cell in bare if cell not in plan.zone + plan.island])
+    if plan.zone:
+        plan.tiles[take(plan.zone[:1])]["red"] = True
+        plan.tiles[take(plan.zone[1:])]["speedbump"] = True
+    blocked: list[Cell] = []
+    for _ in range(counts["black"]):
+        blocked.append(take([cell for cell in bare if _can_block(plan, cell, blocked)]))
+        plan.tiles[blocked[-1]]["black"] = True
+    for _ in range(counts["obstacle"]):
+        if (rooms := _rooms(plan, bare)) and random.random() < 0.5:
+            room = [take([cell]) for cell in random.choice(rooms)]
+            _add_obstacle(plan, room[0], None, random)
+        else:
+            blocked.append(
+                take([c for c in bare if plan.walls(c) and _can_block(plan, c, blocked)])
+            )
+            _add_obstacle(plan, blocked[-1], random.choice(plan.walls(blocked[-1])), random)
+    for _ in range(counts["steps"]):
+        plan.tiles[take([cell for cell in bare if _suits_stairs(plan, cell)])]["steps"] = True
+    for flag in ("checkpoint", "blue", "speedbump"):
+        for _ in range(counts[flag]):
+            plan.tiles[take([cell for cell in bare if cell not in plan.zone])][flag] = True
+    _hang_signs(plan, bare, counts["victim"], counts["fake"], random)
+
+
+def _can_block(plan: Plan, cell: Cell, blocked: list[Cell]) -> bool:
+    """Say whether every other tile stays in reach without this one, and the island afloat."""
+    left = len(plan.tiles) - len(blocked) - 1
+    if cell in plan.island or _beside_slope(plan, cell):
+        return False
+    return len(plan.reachable(plan.start, [*blocked, cell])) == left
+
+
+def _beside_slope(plan: Plan, cell: Cell) -> bool:
+    return any(cell.beyond(side) in plan.slopes for side in plan.exits[cell])
+
+
+def _suits_stairs(plan: Plan, cell: Cell) -> bool:
+    """Stairs stand between two walls, with a tile to drive onto at either end."""
+    exits = plan.exits[cell]
+    if len(exits) != 2 or exits[0].opposite is not exits[1] or _beside_slope(plan, cell):
+        return False
+    ends = [cell.beyond(side) for side in exits]
+    taken = any(plan.tiles[end].keys() & {"black", "steps"} or plan.extras[end] for end in ends)
+    return not taken
+
+
+def _rooms(plan: Plan, bare: list[Cell]) -> list[list[Cell]]:
+    """Return the open squares of four bare tiles, each with its top left tile first."""
+    rooms = []
+    for first in bare:
+        cell, room = first, []
+        for side in (Side.RIGHT, Side.BOTTOM, Side.LEFT, Side.TOP):
+            if cell in bare and side in plan.exits[cell]:
+                room.append(cell)
+            cell = cell.beyond(side)
+        if len(room) == len(Side):
+            rooms.append(room)
+    return rooms
+
+
+def _add_obstacle(plan: Plan, cell: Cell, wall: Side | None, random: Random) -> None:
+    """Stand an obstacle against a wall, or else in the middle of a room."""
+    radius_m = round(random.uniform(*_OBSTACLE_RADIUS_M), 3)
+    x_m, y_m = TILE_M / 2, -TILE_M / 2
+    if wall:
+        x_m, y_m = (round(way * (TILE_M / 2 - HALF_WALL_M - radius_m), 3) for way in wall.outward)
+    plan.extras[cell]["obstacle"] = {"x": x_m, "y": y_m, "radius": radius_m}
+
+
+def _hang_signs(plan: Plan, bare: list[Cell], victims: int, fakes: int, random: Random) -> None:
+    walls = [(cell, side) for cell in bare for side in plan.walls(cell)]
+    floating = [(cell, side) for cell in plan.island[:1] for side in plan.walls(cell)]
+    for index in range(victims + fakes):
+        if index == 0 and plan.island:
+            cell, side = pick(random, floating)
+        else:
+            cell, side = pick(random, walls)
+            walls.remove((cell, side))
+        tile, name, real = plan.tiles[cell], side.name.lower(), index < victims
+        if random.random() < 0.5:
+            tile.setdefault("victims", {})[name] = "Cognitive"
+            tile.setdefault("cognitiveTargets", {})[name] = {"rings": _rings(real, random)}
+        elif real:
+            tile.setdefault("victims", {})[name] = random.choice(list(LETTERS))
+        else:
+            plan.extras[cell].setdefault("fakeLetters", {})[name] = random.choice(FAKE_LETTERS)
+    _settle_ring_alphabet(plan)
+
+
+def _rings(real: bool, random: Random) -> dict[str, str]:
+    while True:
+        rings = random.choices(list(RING_VALUES), k=len(RING_KEYS))
+        if (sum(RING_VALUES[ring] for ring in rings) in LETTER_KITS.values()) == real:
+            return dict(zip(RING_KEYS, rings, strict=True))
+
+
+def _settle_ring_alphabet(plan: Plan) -> None:
+    """Only a black ring tells a reader that B means blue, so a field with targets needs one."""
+    targets = [t for tile in plan.tiles.values() for t in tile.get("cognitiveTargets", {}).values()]
+    if not any("K" in target["rings"].values() for target in targets):
+        raise DeadEndError

@@ -1,0 +1,45 @@
+"""The dispenser's wheel of pockets, and where the kits that fall from it come to rest."""
+
+import math
+
+import numpy as np
+
+from rescue_core.maze_robot import Chute, Dispenser
+
+from ..engine.pose import Array, Pose
+from .conditions import Conditions
+from .field import HALF_WALL_M, TILE_M, Tile
+from .referee.rules import KIT_SIZE_M
+
+_SCATTER_M = 0.015
+_OVERLAP = 0.25  # a kit falls this share of a pocket before it is right over the chute
+
+
+class Kits:
+    """Any pocket that passes over a chute empties, whether the robot meant it or not."""
+
+    def __init__(self, dispenser: Dispenser, conditions: Conditions) -> None:
+        self._dispenser = dispenser
+        self._random, self._scatter_m = conditions.random("kits"), _SCATTER_M * conditions.noise
+        self._loaded = list(range(dispenser.kits))
+
+    def turn_to(self, angle_rad: float) -> list[Chute]:
+        """Return the chute of each kit that falls."""
+        falls, slack_rad = [], _OVERLAP * math.radians(self._dispenser.pocket_deg)
+        for chute in self._dispenser.chutes:
+            for kit in list(self._loaded):
+                over_rad = self._dispenser.angle_rad(chute, kit)
+                if angle_rad * math.copysign(1, over_rad) >= abs(over_rad) - slack_rad:
+                    self._loaded.remove(kit)
+                    falls.append(chute)
+        return falls
+
+    def landing_m(self, chute: Chute, robot: Pose, tile: Tile) -> Array:
+        """A kit bounces a little, but not through a wall."""
+        place_m = robot.position_m + robot.rotation.dot((chute.x_m, chute.y_m, 0.0))
+        place_m[:2] += self._random.normal(0, self._scatter_m, 2)
+        for side in tile.walls:
+            reach_m = (place_m[:2] - tile.cell.centre_m).dot(side.outward)
+            beyond_m = reach_m - (TILE_M / 2 - HALF_WALL_M - KIT_SIZE_M / 2)
+            place_m[:2] -= np.multiply(side.outward, max(beyond_m, 0.0))
+        return place_m

@@ -1,0 +1,101 @@
+"""Works out how high each tile lies, since a map flags ramps and stairs but holds no heights."""
+
+import itertools
+import math
+from collections.abc import Collection
+
+from .field import HEADROOM_M, SLAB_M, STEEPEST_DEG, TILE_M, Side, Slope, Tile, flood
+
+_USUAL_DEG = 20.0
+_SLACK_M = 1e-3
+
+
+def find_slopes(tiles: Collection[Tile]) -> list[Slope]:
+    """Join ramp tiles into ramps and stair tiles into flights, each in order along its length."""
+    slopes: list[Slope] = []
+    taken: set[Tile] = set()
+    for tile in tiles:
+        if tile.slope_kind and tile not in taken:
+            run = _run_through(tile)
+            taken |= run
+            slopes.append(Slope(tile.slope_kind, tuple(sorted(run, key=lambda t: t.cell[:2]))))
+    return slopes
+
+
+def set_heights(tiles: Collection[Tile], start: Tile, slopes: Collection[Slope]) -> None:
+    """Spread heights from the start. A slope that closes a loop takes the rise that is left."""
+    # Only the steepest ramps leave room under a bridge.
+    default_deg = STEEPEST_DEG if _stacked(tiles) else _USUAL_DEG
+    placed = _place_level(start, 0.0)
+    waiting = sorted(slopes, key=lambda slope: len(slope.tiles))  # the shortest can rise least
+    while approach := _next_approach(waiting, placed):
+        slope, run, heading = approach
+        waiting.remove(slope)
+        near, far = run[0].exits[heading.opposite], run[-1].exits[heading]
+        foot_m = _edge_height_m(near, heading)
+        if far in placed:
+            rise_m = (_edge_height_m(far, heading.opposite) - foot_m) / len(run)
+        else:
+            degrees = run[0].slope_deg or default_deg
+            floors_up = far.cell.floor - near.cell.floor
+            if floors_up:
+                degrees = math.copysign(degrees, floors_up)
+            is_hump = slope.kind == "stairs" and not floors_up
+            rise_m = 0.0 if is_hump else TILE_M * math.tan(math.radians(degrees))
+        for index, tile in enumerate(run):
+            tile.height_m, tile.rise_m = foot_m + (index + 0.5) * rise_m, abs(rise_m)
+            tile.uphill = heading if rise_m >= 0 else heading.opposite
+        placed.update(run)
+        if far not in placed and not far.slope_kind:
+            placed |= _place_level(far, foot_m + len(run) * rise_m)
+    lowest_m = min(tile.height_m for tile in tiles)
+    for tile in tiles:
+        tile.height_m -= lowest_m
+
+
+def find_defect(tiles: Collection[Tile]) -> str | None:
+    """Say why these heights cannot be built within the rules, if so."""
+    for tile in tiles:
+        if tile.rise_m > TILE_M * math.tan(math.radians(STEEPEST_DEG)) + _SLACK_M:
+            return f"the slope at {_name(tile)} would be steeper than {STEEPEST_DEG:.0f} degrees"
+    for one, other in _stacked(tiles):
+        gap_m = abs(one.height_m - other.height_m) - abs(one.rise_m - other.rise_m) / 2
+        if gap_m - SLAB_M < HEADROOM_M - _SLACK_M:
+            return f"the ramps are too short to leave {HEADROOM_M} m of headroom at {_name(one)}"
+    return None
+
+
+def _run_through(tile: Tile) -> set[Tile]:
+    return flood(tile, lambda other: other.slope_kind == tile.slope_kind)
+
+
+def _place_level(first: Tile, height_m: float) -> set[Tile]:
+    level = flood(first, lambda tile: not tile.slope_kind)
+    for tile in level:
+        tile.height_m = height_m
+    return level
+
+
+def _next_approach(
+    slopes: Collection[Slope], placed: set[Tile]
+) -> tuple[Slope, tuple[Tile, ...], Side] | None:
+    """Return a slope with one end placed, its tiles from that end, and the way along them."""
+    for slope in slopes:
+        forward = Side.RIGHT if Side.RIGHT in slope.tiles[0].exits else Side.BOTTOM
+        for run, heading in ((slope.tiles, forward), (slope.tiles[::-1], forward.opposite)):
+            if run[0].exits[heading.opposite] in placed:
+                return slope, run, heading
+    return None
+
+
+def _edge_height_m(tile: Tile, side: Side) -> float:
+    return tile.height_m + (tile.rise_m if side is tile.uphill else -tile.rise_m) / 2
+
+
+def _stacked(tiles: Collection[Tile]) -> list[tuple[Tile, Tile]]:
+    ordered = sorted(tiles, key=lambda tile: tile.cell)
+    return [(a, b) for a, b in itertools.pairwise(ordered) if a.cell[:2] == b.cell[:2]]
+
+
+def _name(tile: Tile) -> str:
+    return f"column {tile.cell.column}, row {tile.cell.row}"

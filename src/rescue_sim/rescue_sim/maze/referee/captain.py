@@ -1,0 +1,77 @@
+"""The team's captain, who starts the robot, calls a lack of progress and carries it back."""
+
+import math
+
+import numpy as np
+
+from ...engine.pose import Pose
+from ..conditions import Conditions
+from ..field import Side, Tile
+from .referee import Referee
+from .watching import Place, Stillness
+
+CALIBRATION_S = 2.0
+STUCK_S = 20.0
+LINGERING_S = 60.0
+RESTARTS_IN_VAIN = 3  # with no new tile between them; then the captain stops the run
+# The parts of a restart, in seconds after the switch goes off.
+LIFT_S, PUT_DOWN_S, SWITCH_ON_S = 1.0, 3.0, 4.0
+
+_STUCK_M, _STUCK_RAD = 0.05, math.radians(20)
+_TIPPED_RAD = math.radians(55)
+_FORCED_BETWEEN_S = (40.0, 100.0)
+_QUIET_S = 2.0  # a forced restart never cuts a signal short
+_PLACING_M, _PLACING_RAD = 0.008, math.radians(4)
+_CARRY_HEIGHT_M = 2.0  # out of every sensor's reach
+
+
+class Captain:
+    def __init__(self, referee: Referee, conditions: Conditions) -> None:
+        self._referee, self._random = referee, conditions.random("captain")
+        forced_at_s = self._random.uniform(*_FORCED_BETWEEN_S)
+        self._forced_at_s = forced_at_s if conditions.rough else math.inf
+        self._stillness = Stillness(_STUCK_M, _STUCK_RAD)
+        self._lit_s = self._progress_s = self._resumed_s = 0.0
+        self._progress: object = None
+        self._restarts_in_vain = self._tiles_seen = 0
+
+    def placement(self, tile: Tile) -> Pose:
+        """Set the robot down by eye, facing any of the four ways."""
+        x_m, y_m = tile.cell.centre_m + self._random.uniform(-_PLACING_M, _PLACING_M, 2)
+        side = list(Side)[self._random.integers(len(Side))]
+        yaw_rad = side.yaw_rad + self._random.uniform(-_PLACING_RAD, _PLACING_RAD)
+        return Pose(np.array([x_m, y_m, tile.height_m]), Pose.on_floor(0, 0, yaw_rad).rotation)
+
+    def complaint(self, time_s: float, place: Place, uprightness: float, lit: bool) -> str | None:
+        """Return the reason to call a lack of progress now, if there is one."""
+        referee = self._referee
+        self._stillness.see(time_s, place)
+        if lit:
+            self._lit_s = time_s
+        if self._progress != (progress := (referee.tile, referee.score)):
+            self._progress, self._progress_s = progress, time_s
+        if uprightness < math.cos(_TIPPED_RAD):
+            return "tipped over"
+        idle_s = time_s - max(self._stillness.since_s, self._lit_s, self._resumed_s)
+        if idle_s > STUCK_S or time_s - max(self._progress_s, self._resumed_s) > LINGERING_S:
+            return "stuck"
+        moving = time_s == self._stillness.since_s
+        if time_s >= self._forced_at_s and moving and time_s - self._lit_s > _QUIET_S:
+            self._forced_at_s = math.inf
+            return "forced"
+        return None
+
+    def gives_up(self, time_s: float) -> bool:
+        """Decide, at a lack of progress, whether to keep the points rather than try again."""
+        seen = len(self._referee.visited)
+        self._restarts_in_vain = self._restarts_in_vain + 1 if seen == self._tiles_seen else 0
+        self._tiles_seen, self._resumed_s = seen, time_s + SWITCH_ON_S
+        return self._restarts_in_vain >= RESTARTS_IN_VAIN
+
+
+def carried(from_yaw_rad: float, to: Pose, to_yaw_rad: float, share: float) -> Pose:
+    """Return the robot's pose in the captain's hands, a `share` of the way through the move."""
+    yaw_rad = from_yaw_rad + share * math.remainder(to_yaw_rad - from_yaw_rad, math.tau)
+    return Pose(
+        to.position_m + np.array([0, 0, _CARRY_HEIGHT_M]), Pose.on_floor(0, 0, yaw_rad).rotation
+    )

@@ -1,0 +1,195 @@
+"""Scores a run from what can be seen: where the robot is, its light, and where its kits lie."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from rescue_core.maze_robot import Body
+
+from ...engine.pose import Array
+from ..field import TILE_M, Field, Sign, Slope, Tile
+from . import rules
+from .watching import STOPWATCH_S, Place, Signal, Stillness
+
+_STILL_M, _STILL_RAD = 0.008, math.radians(3)
+_SETTLING_S = 0.2  # the first flash may begin while the robot is still braking
+_LINE_M = 0.003  # how far past a tile's edge the robot's centre must be for anyone to tell
+
+
+class Event(NamedTuple):
+    time_s: float
+    kind: str
+    points: int
+    detail: str
+    position_m: tuple[float, float, float]
+
+
+class Referee:
+    """`fault` names a lack of progress that has to be dealt with, by `restart`."""
+
+    def __init__(self, field: Field, victims_m: Mapping[Sign, Array], body: Body) -> None:
+        self.field, self._body = field, body
+        self.positions_m = {victim: victims_m[victim] for victim in field.victims}
+        self.sheet = rules.ScoreSheet()
+        self.score = 0
+        self.events: list[Event] = []
+        self.time_s = self._entered_s = 0.0
+        self.tile = self.checkpoint = field.start
+        self.visited = {field.start}
+        self.fault: str | None = None
+        self.ended_by: str | None = None
+        self._stillness = Stillness(_STILL_M, _STILL_RAD)
+        self._victim_signal = Signal(rules.VICTIM_BLINK_S, rules.VICTIM_SIGNAL_S)
+        self._exit_signal = Signal(rules.EXIT_BLINK_S, rules.EXIT_SIGNAL_S)
+        self._slope_of = {tile: slope for slope in field.slopes for tile in slope.tiles}
+        self._position_m = (*field.start.cell.centre_m, field.start.height_m)
+        self._owes_stop = False
+        self._came_from = field.start  # the last flat tile
+        self._crossed: set[Slope] = set()
+
+    def watch(self, time_s: float, place: Place, height_m: float, lit: bool) -> None:
+        """Look at the robot, many times a second and whenever its light changes."""
+        self.time_s, self._position_m = time_s, (place.x_m, place.y_m, height_m)
+        self._stillness.see(time_s, place)
+        if _depth_m(place, self.tile) < -_LINE_M:
+            tile = self.field.tile_at(place.x_m, place.y_m, height_m)
+            if tile is None:
+                self.fault = "left the field"
+            elif not self.fault:
+                self._enter(tile)
+        still_since_s = max(self._stillness.since_s, self._entered_s)
+        if time_s - still_since_s >= rules.BLUE_STOP_S - STOPWATCH_S:
+            self._owes_stop = False
+        self._score_passage(place)
+        if self._victim_signal.see(time_s, lit, still_since_s - _SETTLING_S):
+            self._identify(place)
+        home_since_s = self._entered_s if self.tile is self.field.start else math.inf
+        if self._exit_signal.see(time_s, lit, home_since_s):
+            self.sheet.exited, self.ended_by = True, "exit"
+            self._book("exit_bonus")
+
+    def kit_lands(self, place_m: Array) -> None:
+        """A kit counts for a victim that has been identified, if all of it lies in range."""
+        reach_m = rules.VICTIM_RANGE_M - rules.KIT_SIZE_M / 2
+        in_need = [
+            victim
+            for victim, kits in self.sheet.victims.items()
+            if kits < (victim.kits or 0) and self._in_view(victim)
+            if math.dist(place_m[:2], self.positions_m[victim][:2]) <= reach_m
+        ]
+        if in_need:
+            self.sheet.victims[in_need[-1]] += 1
+            self._book("kit", in_need[-1].symbol)
+        else:
+            self._book("wasted_kit")
+
+    def restart(self, cause: str) -> Tile:
+        """Book a lack of progress, and return the tile on which the robot goes on."""
+        self.sheet.lack_of_progress += 1
+        self._book("lack_of_progress", cause)
+        self.tile = self._came_from = self.checkpoint
+        self.fault, self._owes_stop, self._entered_s = None, False, self.time_s
+        self._crossed.clear()
+        return self.checkpoint
+
+    def result(self) -> dict[str, Any]:
+        sheet = self.sheet
+        return {
+            "score": self.score,
+            "max_score": rules.max_score(self.field),
+            "game_time_s": round(self.time_s, 3),
+            "ended_by": self.ended_by,
+            "exit_bonus": sheet.exited,
+            "tokens_total": len(self.field.victims),
+            "tokens_found": len(sheet.victims),
+            # The signal does not state a victim's status; only the number of kits shows it.
+            "tokens_right_type": sum(kits == v.kits for v, kits in sheet.victims.items()),
+            "kits_counted": sum(sheet.counted_kits),
+            "misidentifications": sheet.misidentifications,
+            "lack_of_progress": sheet.lack_of_progress,
+            "tiles_total": len(self.field.reachable),
+            "tiles_visited": len(self.visited),
+            "events": [event._asdict() for event in self.events],
+        }
+
+    def _book(self, kind: str, detail: str = "") -> None:
+        """An event is worth what it changes the total by, bonuses included."""
+        before, self.score = self.score, self.sheet.score
+        points = self.score - before
+        self.events.append(Event(round(self.time_s, 3), kind, points, detail, self._position_m))
+
+    def _enter(self, tile: Tile) -> None:
+        if self._owes_stop or tile.colour == "black":
+            self.fault = "left blue without the stop" if self._owes_stop else "entered black"
+            return
+        left, self.tile, self._entered_s = self.tile, tile, self.time_s
+        self.visited.add(tile)
+        if slope := self._slope_of.get(left):
+            if tile not in slope.tiles and tile is not self._came_from:
+                self._crossed.add(slope)
+        else:
+            self._came_from = left
+        if left.bump and left not in self.sheet.bumps:
+            self.sheet.bumps.add(left)
+            self._book("speed_bump")
+        if tile.colour == "blue":
+            self._owes_stop = True
+            self.sheet.blue_visits[tile] += 1
+            self._book("blue", f"visit {self.sheet.blue_visits[tile]}")
+        if tile.colour == "silver":
+            self.checkpoint = tile
+            if tile not in self.sheet.checkpoints:
+                self.sheet.checkpoints.add(tile)
+                self._book("checkpoint")
+
+    def _score_passage(self, place: Place) -> None:
+        """Ramps and stairs score once the whole robot is on the flat tile beyond."""
+        if not self._crossed or self.tile.slope_kind:
+            return
+        for side, tile in self.tile.exits.items():
+            if (
+                tile.slope_kind
+                and _inside_m(place, self.tile, side.outward) < self._body.length_m / 2
+            ):
+                return
+        for slope in self.field.slopes:
+            if slope in self._crossed - self.sheet.slopes:
+                self.sheet.slopes.add(slope)
+                self._book(slope.kind)
+        self._crossed.clear()
+
+    def _identify(self, place: Place) -> None:
+        gaps_m = {v: self._gap_m(place, v) for v in self.field.victims if self._in_view(v)}
+        near = [victim for victim, gap_m in gaps_m.items() if gap_m <= rules.VICTIM_RANGE_M]
+        if fresh := [victim for victim in near if victim not in self.sheet.victims]:
+            victim = min(fresh, key=lambda victim: gaps_m[victim])
+            self.sheet.victims[victim] = 0
+            self._book("victim", victim.symbol)
+        elif near:
+            self._book("repeated_signal")
+        else:
+            self.sheet.misidentifications += 1
+            self._book("misidentification")
+
+    def _in_view(self, victim: Sign) -> bool:
+        """A victim behind a wall, or on another level, is not the one that the robot means."""
+        return victim.tile is self.tile or victim.tile in self.tile.exits.values()
+
+    def _gap_m(self, place: Place, victim: Sign) -> float:
+        """Return the distance from the nearest part of the robot, seen from above."""
+        x_m, y_m = self.positions_m[victim][:2] - place[:2]
+        cos, sin = math.cos(place.yaw_rad), math.sin(place.yaw_rad)
+        ahead_m = abs(x_m * cos + y_m * sin) - self._body.length_m / 2
+        aside_m = abs(y_m * cos - x_m * sin) - self._body.width_m / 2
+        return math.hypot(max(ahead_m, 0.0), max(aside_m, 0.0))
+
+
+def _depth_m(place: Place, tile: Tile) -> float:
+    """Return how far inside a tile the robot's centre is."""
+    x_m, y_m = tile.cell.centre_m
+    return TILE_M / 2 - max(abs(place.x_m - x_m), abs(place.y_m - y_m))
+
+
+def _inside_m(place: Place, tile: Tile, outward: tuple[int, int]) -> float:
+    x_m, y_m = tile.cell.centre_m
+    return TILE_M / 2 - (place.x_m - x_m) * outward[0] - (place.y_m - y_m) * outward[1]

@@ -1,0 +1,170 @@
+"""A field as carpenters would build it: each part a little off, and differently at each seed."""
+
+import math
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from ..engine.physics import Collider
+from ..engine.pose import Array, Pose
+from ..engine.scene import Material, Patch
+from .conditions import Conditions
+from .field import HALF_WALL_M, SLAB_M, TILE_M, WALL_HEIGHT_M, Field, Side, Sign, Tile
+from .prints import PAPER_M, SIZE_TOLERANCE, print_sign
+from .solids import sheet, skin
+
+WALL_TOLERANCE_M = 0.0025  # of each face, so passages are 275 to 285 mm wide
+LIP_M = 0.003
+STEP_M = 0.02
+SIGN_HEIGHT_M = 0.07
+
+_SIGN_SHIFT_M = 0.06  # along the wall, from its middle
+_HUMP_STEP_M = (0.015, STEP_M)
+_HUMP_LENGTHS_M = (0.26, 0.16)
+_BUMP_M, _ZONE_BUMP_M = (0.005, 0.01), (0.01, 0.02)
+_BUMP_SHIFT_M, _BUMP_SKEW_RAD = 0.06, 0.25
+_DEBRIS_A_TILE, _DEBRIS_THICKNESS_M, _DEBRIS_LENGTH_M = 4, (0.002, 0.004), (0.05, 0.12)
+_SHEET_M, _SHEET_SHIFT_M = 0.28, 0.005
+_FILM_M = 2e-4  # lifts paper clear of what it is stuck to
+_SCUFF_CHANCE, _SCUFF_M = 0.4, (0.002, 0.02)
+_AMBIENT_SHARE = 0.7
+_PITCHED_UP = Rotation.from_euler("y", -math.pi / 2).as_matrix()
+_PAPER = (0.84, 0.85, 0.88)
+_FLOOR_COLOURS = {
+    "white": (0.8, 0.8, 0.77),
+    "silver": (0.59, 0.6, 0.6),  # foil sends most of a sensor's light elsewhere
+    "black": (0.04, 0.04, 0.04),
+    "blue": (0.08, 0.2, 0.55),
+    "red": (0.6, 0.08, 0.07),
+}
+_WOOD, _BRICK, _DIRT = (0.66, 0.58, 0.44), (0.42, 0.22, 0.15), (0.42, 0.4, 0.37)
+WHITE_FLOOR = float(np.mean(_FLOOR_COLOURS["white"]))
+
+
+class Scenery:
+    """What the robot can touch and see, and where each sign hangs."""
+
+    def __init__(self, field: Field, conditions: Conditions) -> None:
+        self.colliders: list[Collider] = []
+        self.patches: list[Patch] = []
+        self.sign_positions_m: dict[Sign, Array] = {}
+        self._random = conditions.random("scenery")
+        self._faces: dict[tuple[Tile, Side], Pose] = {}
+        for tile in field.tiles.values():
+            self._add_floor(tile)
+            for side in tile.walls:
+                self._add_wall(tile, side)
+            self._add_hazards(tile, tile in field.dangerous_zone)
+        for sign in field.signs:
+            self._add_sign(sign)
+
+    def _material(self, colour: tuple[float, float, float], spread: float = 0.02) -> Material:
+        return _matte(np.multiply(colour, self._random.uniform(1 - spread, 1 + spread)))
+
+    def _add(self, solid: Collider, colour: tuple[float, float, float]) -> None:
+        self.colliders.append(solid)
+        self.patches.append(Patch(skin(solid), self._material(colour)))
+
+    def _add_box(self, on: Pose, centre_m: tuple[float, ...], size_m: tuple[float, ...]) -> None:
+        box = Collider("box", on.carry(np.array(centre_m), np.eye(3)), np.array(size_m))
+        self._add(box, _FLOOR_COLOURS["white"])
+
+    def _add_floor(self, tile: Tile) -> None:
+        if tile.slope_kind == "stairs":
+            self._add_stairs(tile)
+            return
+        lip_m = 0.0 if tile.rise_m else self._random.uniform(-LIP_M, 0)
+        top = _surface(tile).carry(np.array([0, 0, lip_m]), np.eye(3))
+        self._add_box(top, (0, 0, -SLAB_M / 2), (math.hypot(TILE_M, tile.rise_m), TILE_M, SLAB_M))
+        if tile.colour != "white":
+            shift_m = self._random.uniform(-_SHEET_SHIFT_M, _SHEET_SHIFT_M, 2)
+            corners, _ = sheet(top.carry(np.append(shift_m, _FILM_M), _PITCHED_UP), (_SHEET_M,) * 2)
+            self.patches.append(Patch(corners, self._material(_FLOOR_COLOURS[tile.colour])))
+
+    def _add_stairs(self, tile: Tile) -> None:
+        """Steps climb to the next level; on one level they go up and down again."""
+        foot = _upright(tile, tile.uphill.yaw_rad, tile.height_m - tile.rise_m / 2)
+        self._add_box(foot, (0, 0, -SLAB_M / 2), (TILE_M, TILE_M, SLAB_M))
+        if tile.rise_m:
+            count = math.ceil(tile.rise_m / STEP_M)
+            step_m = tile.rise_m / count
+            lengths_m = [TILE_M * (count - index - 0.5) / count for index in range(count)]
+        else:
+            step_m, lengths_m = self._random.uniform(*_HUMP_STEP_M), list(_HUMP_LENGTHS_M)
+        for index, length_m in enumerate(lengths_m):
+            middle_m = (TILE_M - length_m) / 2 if tile.rise_m else 0.0
+            self._add_box(foot, (middle_m, 0, (index + 0.5) * step_m), (length_m, TILE_M, step_m))
+
+    def _add_wall(self, tile: Tile, side: Side) -> None:
+        """Each tile builds its own half of a wall, as its neighbour may lie at another height."""
+        random = self._random
+        thickness_m = HALF_WALL_M + random.uniform(-WALL_TOLERANCE_M, WALL_TOLERANCE_M)
+        inward = _upright(tile, side.opposite.yaw_rad, tile.height_m)
+        size_m = (thickness_m, TILE_M + 2 * HALF_WALL_M, WALL_HEIGHT_M + tile.rise_m + SLAB_M)
+        centre_m = ((thickness_m - TILE_M) / 2, 0, (WALL_HEIGHT_M - SLAB_M) / 2)
+        self._add_box(inward, centre_m, size_m)
+        face = inward.carry(np.array([thickness_m - TILE_M / 2, 0, 0]), np.eye(3))
+        self._faces[tile, side] = face
+        if random.random() < _SCUFF_CHANCE:
+            place_m = (_FILM_M / 2, *random.uniform((-0.12, 0.02), (0.12, 0.13)))
+            width_m, height_m = random.uniform(*_SCUFF_M, 2)
+            corners, _ = sheet(face.carry(np.array(place_m), self._roll()), (width_m, height_m))
+            self.patches.append(Patch(corners, self._material(_DIRT, spread=0.5)))
+
+    def _add_hazards(self, tile: Tile, dangerous: bool) -> None:
+        random, floor = self._random, _surface(tile)
+        if tile.obstacle:
+            x_m, y_m, radius_m = tile.obstacle
+            place_m = np.array([x_m, y_m, WALL_HEIGHT_M / 2])
+            pose = _upright(tile, 0.0, tile.height_m).carry(place_m, np.eye(3))
+            size_m = np.array([2 * radius_m, 2 * radius_m, WALL_HEIGHT_M])
+            self._add(Collider("cylinder", pose, size_m), _BRICK)
+        if tile.bump:  # half a dowel, across the way to one of the exits
+            height_m = random.uniform(*(_ZONE_BUMP_M if dangerous else _BUMP_M)) - LIP_M / 2
+            way = next(iter(tile.exits), Side.RIGHT)
+            across_rad = way.yaw_rad - tile.uphill.yaw_rad + math.pi / 2
+            across_rad += random.uniform(-_BUMP_SKEW_RAD, _BUMP_SKEW_RAD)
+            aside = Pose.on_floor(0, 0, across_rad).rotation[:, 1]
+            place_m = aside * random.uniform(-_BUMP_SHIFT_M, _BUMP_SHIFT_M) - (0, 0, LIP_M / 2)
+            self._add_rod(floor, place_m, across_rad, 2 * height_m, _SHEET_M)
+        elif dangerous and tile.colour == "white" and not tile.slope_kind:
+            for _ in range(_DEBRIS_A_TILE):
+                thickness_m = random.uniform(*_DEBRIS_THICKNESS_M)
+                place_m = np.append(random.uniform(-TILE_M / 4, TILE_M / 4, 2), 0.0)
+                length_m = random.uniform(*_DEBRIS_LENGTH_M)
+                self._add_rod(floor, place_m, random.uniform(0, math.pi), thickness_m, length_m)
+
+    def _add_rod(
+        self, floor: Pose, place_m: Array, yaw_rad: float, thickness_m: float, length_m: float
+    ) -> None:
+        pose = floor.carry(place_m, Pose.on_floor(0, 0, yaw_rad).rotation @ _PITCHED_UP)
+        self._add(Collider("cylinder", pose, np.array([thickness_m, thickness_m, length_m])), _WOOD)
+
+    def _add_sign(self, sign: Sign) -> None:
+        random = self._random
+        size_m, height_m = np.multiply(
+            (PAPER_M, SIGN_HEIGHT_M), random.uniform(1 - SIZE_TOLERANCE, 1 + SIZE_TOLERANCE, 2)
+        )
+        place_m = np.array([_FILM_M, random.uniform(-_SIGN_SHIFT_M, _SIGN_SHIFT_M), height_m])
+        pose = self._faces[sign.tile, sign.side].carry(place_m, self._roll())
+        corners, uv = sheet(pose, (size_m, size_m))
+        self.patches.append(Patch(corners, _matte(np.array(_PAPER), print_sign(sign, random)), uv))
+        self.sign_positions_m[sign] = pose.position_m
+
+    def _roll(self) -> Array:
+        return np.asarray(Rotation.from_euler("x", self._random.uniform(0, math.tau)).as_matrix())
+
+
+def _matte(colour: Array, texture: np.ndarray | None = None) -> Material:
+    glow, diffuse = colour * _AMBIENT_SHARE, colour * (1 - _AMBIENT_SHARE)
+    return Material(glow=tuple(glow), diffuse=tuple(diffuse), texture=texture)
+
+
+def _upright(tile: Tile, yaw_rad: float, height_m: float) -> Pose:
+    return Pose(np.array([*tile.cell.centre_m, height_m]), Pose.on_floor(0, 0, yaw_rad).rotation)
+
+
+def _surface(tile: Tile) -> Pose:
+    """Return the middle of a tile's floor, with x pointing uphill."""
+    pitch = Rotation.from_euler("y", -math.atan2(tile.rise_m, TILE_M)).as_matrix()
+    return _upright(tile, tile.uphill.yaw_rad, tile.height_m).carry(np.zeros(3), pitch)

@@ -1,0 +1,117 @@
+"""The map export of RoboCupJunior's scoring system, as checked look-ups.
+
+Its grid is doubled: tile (i, j) is cell "2i+1,2j+1,floor", and the cells between tiles are walls.
+Whatever is absent is false. What the editor cannot hold is under a key of our own, `simulator`.
+"""
+
+import math
+from pathlib import Path
+from typing import Any, NoReturn
+
+from rescue_core.errors import InputError
+
+from .field import Cell, Side
+
+EXTRAS_FORMAT = 1
+MAX_SIDE_TILES = 30
+MAX_FLOORS = 8
+
+Json = dict[str, Any]
+
+
+def key_of(cell: Cell, side: Side | None = None) -> str:
+    """Return the key of a tile, or of the wall on one of its sides."""
+    across, down = side.value if side else (0, 0)
+    return f"{2 * cell.column + 1 + across},{2 * cell.row + 1 + down},{cell.floor}"
+
+
+class Sheet:
+    """One export. Every look-up either gives a value of the right type or raises InputError."""
+
+    def __init__(self, document: object, path: Path) -> None:
+        self._path = path
+        if not isinstance(document, dict) or "cells" not in document:
+            self.refuse("not a Maze map from the scoring system: it has no `cells`")
+        self.document: Json = document
+        self.columns = self.whole(document, "width", 1, MAX_SIDE_TILES)
+        self.rows = self.whole(document, "length", 1, MAX_SIDE_TILES)
+        self.floors = self.whole(document, "height", 1, MAX_FLOORS, default=1)
+        if isinstance(cells := document["cells"], list):  # as the server's API gives them
+            if not all(isinstance(cell, dict) for cell in cells):
+                self.refuse("every item of `cells` must be an object")
+            self._cells = {f"{c.get('x')},{c.get('y')},{c.get('z')}": c for c in cells}
+        else:
+            self._cells = self.part(document, "cells")
+        extras = self.part(document, "simulator")
+        if extras and extras.get("format") != EXTRAS_FORMAT:
+            self.refuse(
+                f"`simulator.format` must be {EXTRAS_FORMAT}; is the file from a later version?"
+            )
+        self._extras = self.part(extras, "tiles")
+
+    def refuse(self, cause: str) -> NoReturn:
+        raise InputError(f"{self._path}: {cause}")
+
+    def part(self, parent: Json, *keys: str) -> Json:
+        """Return a nested object, which is empty if it is absent."""
+        for key in keys:
+            child = parent.get(key)
+            if child is not None and not isinstance(child, dict):
+                self.refuse(f"`{key}` must be an object")
+            parent = child or {}
+        return parent
+
+    def number(self, parent: Json, key: str, lowest: float, highest: float) -> float:
+        value = parent.get(key)
+        try:  # the editor's text boxes can leave a number in quotes
+            number = math.nan if value is None or isinstance(value, bool) else float(value)
+        except (TypeError, ValueError, OverflowError):
+            number = math.nan
+        if not lowest <= number <= highest:
+            self.refuse(f"`{key}` must be a number from {lowest} to {highest}")
+        return number
+
+    def whole(
+        self, parent: Json, key: str, lowest: int, highest: int, default: int | None = None
+    ) -> int:
+        if default is not None and parent.get(key) is None:
+            return default
+        number = self.number(parent, key, lowest, highest)
+        if not number.is_integer():
+            self.refuse(f"`{key}` must be a whole number")
+        return int(number)
+
+    def start(self) -> Cell:
+        start = self.part(self.document, "startTile")
+        if not (start.get("x") or start.get("y")):
+            self.refuse("no start tile is set")
+        x = self.whole(start, "x", 1, 2 * self.columns - 1)
+        y = self.whole(start, "y", 1, 2 * self.rows - 1)
+        if not (x % 2 and y % 2):
+            self.refuse("`startTile` names a wall, not a tile: its x and y must be odd")
+        return Cell(x // 2, y // 2, self.whole(start, "z", 0, self.floors - 1, default=0))
+
+    def covers(self, cell: Cell) -> bool:
+        return 0 <= cell.column < self.columns and 0 <= cell.row < self.rows
+
+    def has_wall(self, cell: Cell, side: Side) -> bool:
+        return self.part(self._cells, key_of(cell, side)).get("isWall") is True
+
+    def cell(self, cell: Cell) -> Json:
+        return self.part(self._cells, key_of(cell))
+
+    def tile(self, cell: Cell) -> Json:
+        return self.part(self.cell(cell), "tile")
+
+    def extras(self, cell: Cell) -> Json:
+        return self.part(self._extras, key_of(cell))
+
+    def drawn_cells(self) -> list[Cell]:
+        """Return every place within the stated size that the map says something about."""
+        cells = (
+            Cell(column, row, floor)
+            for floor in range(self.floors)
+            for row in range(self.rows)
+            for column in range(self.columns)
+        )
+        return [cell for cell in cells if self.tile(cell)]
