@@ -18,6 +18,6 @@ setup(
         (f"share/{PACKAGE}", ["package.xml"]),
         *CONFIG,
     ],
-    package_data={"": ["*.css", "*.html"]},
+    package_data={"": ["*.css", "*.html", "*.txt"]},
     entry_points={"console_scripts": ["rescue = rescue_bringup.cli:main"]},
 )
