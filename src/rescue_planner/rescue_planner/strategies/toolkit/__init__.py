@@ -1,0 +1,1 @@
+"""Parts that the two baselines share, and that your own strategy may use too."""
