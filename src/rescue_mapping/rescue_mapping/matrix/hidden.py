@@ -22,27 +22,25 @@ def with_hidden_walls(layout: Layout, survey: Survey) -> Layout:
     field = by_quarter(by_tile(survey.seen_quarters.astype(np.intp)) >= MIN_SEEN_QUARTERS)
     curved = np.zeros_like(field)
     curved[tuple((layout.curves // 2).T)] = True
+    hidden = np.zeros_like(layout.straight)
+    edges = np.argwhere(np.indices(hidden.shape).sum(axis=0) % 2)
+    probes_m = edges[:, None] * CELL_M + (edges % 2)[:, None] * _PROBES_M[:, None]
+    hidden[tuple(edges.T)] = ~survey.is_free(probes_m).any(axis=1)
+
     straight = layout.straight.copy()
-    for along in np.array([(0, 1), (1, 0)]):
-        # The half walls that run this way, each between the quarter tiles before and after it.
-        walls = straight[2:-2:2, 1::2] if along[1] else straight[1::2, 2:-2:2].T
-        inside, has_curve = (field, curved) if along[1] else (field.T, curved.T)
-        lines, halves = np.indices(walls.shape)
-        cells = np.multiply.outer(2 * lines + 2, along[::-1])
-        cells += np.multiply.outer(2 * halves + 1, along)
-        is_open = survey.is_free(cells[:, :, None] * CELL_M + np.outer(_PROBES_M, along))
-        hidden = (inside[:-1] != inside[1:]) & ~is_open.any(axis=2)
-        behind_curve = has_curve[:-1] | has_curve[1:]
-        walls |= hidden & np.roll(walls, 1, axis=1) & np.roll(walls, -1, axis=1)
-        walls |= _continued(walls, hidden & ~behind_curve & _outermost(inside)[:, None])
+    _close_rows(straight, hidden, field, curved)
+    _close_rows(straight.T, hidden.T, field.T, curved.T)
     return replace(layout, straight=straight)
 
 
-def _outermost(inside: Mask) -> Mask:
-    """Return which lines between rows have the whole field to one side."""
-    used = inside.sum(axis=1) > 0
-    return np.asarray(used[:-1] != used[1:])
+def _close_rows(straight: Mask, hidden: Mask, field: Mask, curved: Mask) -> None:
+    """Add the half walls that lie between two rows of quarter tiles."""
+    between_rows = np.s_[2:-2:2, 1::2]
+    walls = straight[between_rows]
+    on_outline = hidden[between_rows] & (field[:-1] != field[1:])
+    walls |= on_outline & np.roll(walls, 1, axis=1) & np.roll(walls, -1, axis=1)
 
-
-def _continued(walls: Mask, allowed: Mask) -> Mask:
-    return np.asarray(ndimage.binary_propagation(walls, np.ones((1, 3)), mask=walls | allowed))
+    rows_in_field = field.sum(axis=1, keepdims=True) > 0
+    outermost = rows_in_field[:-1] != rows_in_field[1:]
+    likely = on_outline & outermost & ~curved[:-1] & ~curved[1:]
+    walls |= ndimage.binary_propagation(walls, np.ones((1, 3)), mask=walls | likely)

@@ -49,7 +49,7 @@ def find_shapes(survey: Survey, layout: Layout) -> list[Shape]:
     places_m, normals = survey.places_m[stray], survey.normals[stray]
     if not len(places_m):
         return []
-    pairs = KDTree(places_m).query_pairs(MAX_GAP_M, output_type="ndarray")
+    pairs = KDTree(places_m).query_pairs(MAX_GAP_M, output_type="ndarray").astype(np.int32)
     links = coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(len(places_m),) * 2)
     _, labels = connected_components(links, directed=False)
     # A few points along a lattice line are more likely a glimpse of a wall than a shape.
