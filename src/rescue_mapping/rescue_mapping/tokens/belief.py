@@ -14,6 +14,7 @@ UNREAD_P_REAL = 0.1  # low enough that reporting it is expected to lose points
 _PRIOR_RAISED_LOG_ODDS = -0.5  # about a third of the letters are fakes
 _SHARP_LETTER_PX, _SHARP_TARGET_PX = 14.0, 24.0  # larger pictures are read no better
 _CUT_TRUST = 0.5
+_UNDECIDED_PROOF, _DECIDED_PROOF = 0.5, 4.0  # each unit leaves 1/e of the doubt that it is there
 _LEAST_CHANCE = 0.01  # no single reading rules anything out
 # Views of one token share their errors, so each counts for less than the better one before it.
 _DISCOUNT = 0.8
@@ -24,7 +25,7 @@ class Belief:
     code: str
     p_real: float
     p_code: float
-    p_raised: float = 0.0
+    p_decoy: float = 0.0  # that it is a raised letter or an invalid sum
 
 
 def trust(sighting: Sighting) -> float:
@@ -45,7 +46,11 @@ def believe(readings: Sequence[Sighting], is_target: bool) -> Belief:
     by_code = _normalised(scores[:-1])
     best = int(by_code.argmax())
     if is_target:
-        return Belief(codes[best], 1 - float(_normalised(scores)[-1]), float(by_code[best]))
+        # One poor reading may be of a target's edge, placed on the wrong wall.
+        decided = np.ptp(chances, axis=1)
+        p_there = -math.expm1(-float(weights @ (_UNDECIDED_PROOF + _DECIDED_PROOF * decided)))
+        p_valid = 1 - float(_normalised(scores)[-1])
+        return Belief(codes[best], p_there * p_valid, float(by_code[best]), 1 - p_valid)
 
     evidence = sorted((reading.raised_log_odds for reading in readings), key=abs, reverse=True)
     log_odds = _PRIOR_RAISED_LOG_ODDS + float(_discounts(len(evidence)) @ evidence)

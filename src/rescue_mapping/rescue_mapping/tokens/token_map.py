@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from rescue_core.camera import Camera
 from rescue_core.sightings import Sighting
 from rescue_core.tokens import Token
-from rescue_mapping.tokens.track import Track
+from rescue_mapping.tokens.track import WIDEST_GATE_M, Track
 from rescue_mapping.tokens.views import Views
 
-_CELL_M = 0.06  # wider than any gate, so only neighbouring cells need searching
+_CELL_M = WIDEST_GATE_M  # so only neighbouring cells need searching
 
 
 class TokenMap:

@@ -4,7 +4,6 @@ import cmath
 import math
 from dataclasses import replace
 
-from rescue_core import erebus_rules as rules
 from rescue_core.geometry import wrap_angle
 from rescue_core.sightings import Sighting
 from rescue_core.tokens import Token
@@ -14,7 +13,12 @@ from rescue_mapping.tokens.views import Views
 _VIEWPOINT_M = 0.005  # frames taken closer together than this are one view
 _MOST_VIEWS = 24
 _MOST_TURN_RAD = math.radians(65)  # less than a corner, and far less than a wall's other face
-_OWN_SHARE = 0.75  # of a token's size: another's middle cannot be this near without overlapping
+# Tokens cannot overlap, so one middle this near another is the same token. By how many of the
+# two are targets:
+_OWN_REACH_M = (0.013, 0.022, 0.03)
+_GATE_SPREADS = 3.5
+WIDEST_GATE_M = 0.04
+_DEPTH_GATE_M = 0.025  # no two faces that look the same way are this close
 
 
 class Track:
@@ -39,11 +43,11 @@ class Track:
         both_read = mine.probabilities and other.probabilities
         if both_read and mine.is_target != other.is_target:
             return math.inf
-        size_m = rules.TARGET_SIZE_M if mine.is_target or other.is_target else rules.LETTER_SIZE_M
-        if mine.is_target != other.is_target or size_m == rules.TARGET_SIZE_M:
-            size_m *= 0.75
-        gate_m = max(_OWN_SHARE * size_m, 3.5 * math.hypot(mine.spread_m, other.spread_m))
-        return math.hypot(other.x_m - mine.x_m, other.y_m - mine.y_m) / gate_m
+        own_m = _OWN_REACH_M[mine.is_target + other.is_target]
+        gate_m = max(own_m, _GATE_SPREADS * math.hypot(mine.spread_m, other.spread_m))
+        offset = complex(other.x_m - mine.x_m, other.y_m - mine.y_m)
+        offset /= cmath.rect(1.0, mine.facing_rad)
+        return math.hypot(offset.real / _DEPTH_GATE_M, offset.imag / min(gate_m, WIDEST_GATE_M))
 
     def token(self, views: Views) -> Token:
         at = self.summary
@@ -72,7 +76,13 @@ class Track:
             total += weight
         best = max(self.views.values(), key=_rank)
         place /= total
-        self.summary = replace(best, x_m=place.real, y_m=place.imag, facing_rad=cmath.phase(normal))
+        self.summary = replace(
+            best,
+            x_m=place.real,
+            y_m=place.imag,
+            facing_rad=cmath.phase(normal),
+            spread_m=min(view.spread_m for view in self.views.values()),
+        )
 
 
 def _rank(sighting: Sighting) -> tuple[bool, bool, float]:

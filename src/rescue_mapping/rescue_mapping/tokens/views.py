@@ -10,7 +10,7 @@ from rescue_core.sightings import Sighting
 from rescue_core.tokens import View
 from rescue_mapping.tokens.belief import Belief
 
-_SURE_REAL, _SURE_WORTHLESS, _SURE_CODE = 0.98, 0.02, 0.97
+_SURE_REAL, _SURE_DECOY, _SURE_CODE = 0.98, 0.995, 0.97
 _ENOUGH_GOOD_VIEWS = 6
 _LETTER_PX, _TARGET_PX = 11.0, 18.0  # seen straight on, at the far end of a wanted view
 _FRONTAL_RAD = (0.0, math.radians(40))
@@ -38,7 +38,7 @@ class Views:
 
     def wanted(self, belief: Belief, readings: Sequence[Sighting], is_target: bool) -> View | None:
         """Return the view that would settle a token; None if it is settled or past helping."""
-        if readings and belief.p_real < _SURE_WORTHLESS and (is_target or belief.p_raised > 0.5):
+        if belief.p_decoy > _SURE_DECOY:
             return None
         if belief.p_real > _SURE_REAL and belief.p_code > _SURE_CODE:
             return None

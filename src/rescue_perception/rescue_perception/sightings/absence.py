@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from rescue_core.geometry import Pose
 from rescue_core.sightings import Sighting
 from rescue_core.tokens import Token
 from rescue_perception.sightings.colours import UNSEEN
+from rescue_perception.sightings.fan import Fan
 from rescue_perception.sightings.frame import Frame
 from rescue_perception.sightings.marks import Mark
 
@@ -19,24 +21,36 @@ _STEEPEST_RAD = math.radians(60)
 _HIDING_M = 0.01  # a wall this far before the place hides it
 
 
-def absence(frame: Frame, marks: Sequence[Mark], token: Token, pose: Pose) -> Sighting | None:
-    """Return an empty sighting if the token's place is in plain view and bears no mark."""
-    fan = frame.fan
+@dataclass(frozen=True)
+class Check:
+    """The sight lines on which a token has to show, unless something hides it."""
+
+    lines: range
+    nearest_m: float
+    absence: Sighting  # what to say if it does not
+
+    def finds_nothing(self, frame: Frame, marks: Sequence[Mark]) -> bool:
+        start, stop = self.lines.start, self.lines.stop
+        return (
+            frame.line_kinds[(start + stop) // 2] != UNSEEN
+            and not (frame.ranges_m[start:stop] < self.nearest_m - _HIDING_M).any()
+            and not any(mark.lines[0] < stop and mark.lines[-1] >= start for mark in marks)
+        )
+
+
+def plan_check(fan: Fan, token: Token, pose: Pose) -> Check | None:
+    """Return None unless the token's place is squarely in the camera's view."""
     turn = cmath.rect(1.0, pose.yaw_rad)
     middle = complex(token.x_m - pose.x_m, token.y_m - pose.y_m) / turn
     normal = cmath.rect(1.0, token.facing_rad) / turn
     range_m, angle_rad = cmath.polar((fan.origin - middle) / normal)
-    width_px = fan.camera.focal_px * LETTER_SIZE_M * math.cos(angle_rad) / range_m
-    if abs(angle_rad) > _STEEPEST_RAD or width_px < _LEAST_LETTER_PX:
+    wide = fan.camera.focal_px * LETTER_SIZE_M * math.cos(angle_rad) > _LEAST_LETTER_PX * range_m
+    if not wide or abs(angle_rad) > _STEEPEST_RAD:
         return None
     ends = middle + normal * 1j * LETTER_SIZE_M / 2 * np.array([1, -1])
-    first, stop = np.searchsorted(fan.bearings_rad, fan.bearings_to(ends)).tolist()
-    if not 0 < first < stop < len(fan.bearings_rad):
+    start, stop = np.searchsorted(fan.bearings_rad, fan.bearings_to(ends)).tolist()
+    if not 0 < start < stop < len(fan.bearings_rad):
         return None
-    nearest_m = min(abs(ends - fan.origin)) - _HIDING_M
-    in_view = (frame.ranges_m[first:stop] > nearest_m) & (frame.line_kinds[first:stop] != UNSEEN)
-    if not in_view.all() or any(m.lines[0] < stop and m.lines[-1] >= first for m in marks):
-        return None
-    return Sighting(
-        token.x_m, token.y_m, token.facing_rad, 0.0, range_m, angle_rad, 0.0, token.is_target, True
-    )
+    place = token.x_m, token.y_m, token.facing_rad
+    absence = Sighting(*place, 0.0, range_m, angle_rad, 0.0, token.is_target, True)
+    return Check(range(start, stop), float(abs(ends - fan.origin).min()), absence)

@@ -4,6 +4,7 @@ Points in the plane are complex numbers here: x + iy in `base_link`.
 """
 
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -11,18 +12,26 @@ from numpy.typing import NDArray
 
 from rescue_core.camera import Camera
 from rescue_core.erebus_rules import TOKEN_HEIGHT_M
-from rescue_core.geometry import Floats, Ints
+from rescue_core.geometry import Floats
 from rescue_core.scan import Scan
 from rescue_perception.detection import Image
-from rescue_perception.sightings.colours import sort_pixels
+from rescue_perception.sightings.colours import LIT_WALL_BGR, is_all_wall, sort_pixels
 from rescue_perception.sightings.own_body import own_body
 
 Points = NDArray[np.complex128]
+Pixels = NDArray[np.float32]  # rows x columns x (x, y)
 
 NEAREST_M, FARTHEST_M = 0.005, 0.4
 LINES_PER_PX = 1.5  # pixels at the edge of a wide picture cover less angle than in the middle
+_TRIAL_RANGES = 50  # at which a line is tried, to see if it is ever in the picture
+_LEVEL = np.zeros(1)
+_LEAST_DEPTH_M = 1e-4  # throws what lies behind the camera far outside the picture
 _MEDIAN_RAYS = 5
 _LARGEST_GAP_M = 0.02  # between two hits on one wall; more is a jump from one wall to another
+
+
+def sample(image: Image, pixels: Pixels, outside: Sequence[int] = (0,)) -> Image:
+    return cv2.remap(image, pixels, None, cv2.INTER_NEAREST, borderValue=outside)  # type: ignore[call-overload]
 
 
 def wall_points(scan: Scan) -> Points:
@@ -39,30 +48,31 @@ class Fan:
 
     def __init__(self, camera: Camera) -> None:
         self.camera = camera
-        self._clear = ~own_body(camera)
+        self._clear = (~own_body(camera)).view(np.uint8)
         self.origin = complex(*camera.position_m[:2])
         self._ahead = np.exp(1j * camera.heading_rad)
         (centre_x, centre_y), focal_px = camera.centre_px, camera.focal_px
         intrinsics = np.array([[focal_px, 0, centre_x], [0, focal_px, centre_y], [0, 0, 1]])
         self.projection = intrinsics @ camera.rotation.T  # of offsets from the camera
-        self._to_pixels = [(complex(x, -y), z) for x, y, z in self.projection.tolist()]
+        self._from_plan = self.projection[:, :2].T.copy()
+        self._from_origin = self.projection @ ((0, 0, TOKEN_HEIGHT_M) - camera.position_m)
         self.step_rad = 1 / (camera.focal_px * LINES_PER_PX)
         bearings_rad = np.arange(-math.pi / 2, math.pi / 2, self.step_rad)
         directions = self._ahead * np.exp(1j * bearings_rad)
-        ranges_m = 1 / np.linspace(1 / FARTHEST_M, 1 / NEAREST_M, camera.height_px * 4)
-        pixels = self.pixels_at(self.origin + directions * ranges_m[:, None])
-        pixels[~self._clear.ravel()[pixels]] = -1
-        in_view = (pixels >= 0).any(axis=0)
+        ranges_m = 1 / np.linspace(1 / FARTHEST_M, 1 / NEAREST_M, _TRIAL_RANGES)
+        ends = self.origin + directions * ranges_m[:, None]
+        in_view = sample(self._clear, self.pixels_at(ends.ravel()).reshape(*ends.shape, 2)).any(
+            axis=0
+        )
         self.bearings_rad, self.directions = bearings_rad[in_view], directions[in_view]
-        self._band = np.unique(pixels[pixels >= 0])
 
     def kinds(self, bgr: Image) -> Image:
         """Return the kind of each pixel, with the robot's own body UNSEEN."""
-        return sort_pixels(bgr) * self._clear
+        return cv2.multiply(sort_pixels(bgr), self._clear)
 
-    def band(self, kinds: Image) -> Image:
-        """Return every pixel that could show a token's middle, at whatever range."""
-        return kinds.ravel()[self._band]
+    def sees_only_wall(self, bgr: Image, points: Points) -> bool:
+        """A quick test of the pixels at these wall points, whether or not something hides them."""
+        return not len(points) or is_all_wall(sample(bgr, self.pixels_at(points), LIT_WALL_BGR))
 
     def ranges_m(self, walls: Points, lidar: complex) -> Floats:
         """Return how far each line runs before it meets a wall; NaN where the lidar cannot tell."""
@@ -78,20 +88,11 @@ class Fan:
         ranges_m[gaps[np.searchsorted(bearings_rad, self.bearings_rad) - 1]] = np.nan
         return ranges_m
 
-    def pixels_at(self, points: Points, heights_m: Floats | float = TOKEN_HEIGHT_M) -> Ints:
-        """Return the index of each point in the flattened picture, or -1 if it is outside."""
-        camera = self.camera
-        offsets = points - self.origin
-        # With z = x + iy, the real part of (a - ib) z is ax + by.
-        column, row, depth = (
-            (level * offsets).real + upward * (heights_m - camera.position_m[2])
-            for level, upward in self._to_pixels
-        )
-        scale = 1 / np.maximum(depth, 1e-6)
-        column, row = column * scale + 0.5, row * scale + 0.5
-        inside = (column > 0) & (column < camera.width_px) & (row > 0) & (row < camera.height_px)
-        index = row.astype(np.intp) * camera.width_px + column.astype(np.intp)
-        return np.where(inside & (depth > 0), index, -1)
+    def pixels_at(self, points: Points, rises_m: Floats = _LEVEL) -> Pixels:
+        """Return the pixel of each point, in one row for each rise above token height."""
+        flat = points.view(np.float64).reshape(-1, 2) @ self._from_plan + self._from_origin
+        scaled = flat + rises_m[:, None, None] * self.projection[:, 2]
+        return (scaled[..., :2] / np.maximum(scaled[..., 2:], _LEAST_DEPTH_M)).astype(np.float32)
 
     def bearings_to(self, points: Points) -> Floats:
         return np.angle((points - self.origin) / self._ahead)

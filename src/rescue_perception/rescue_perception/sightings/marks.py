@@ -12,13 +12,13 @@ from rescue_core.geometry import Ints, Mask, Pose
 from rescue_core.sightings import Sighting
 from rescue_core.tokens import Token
 from rescue_perception.sightings.colours import COLOURED, LEAST_STEP, UNSEEN, WALL
-from rescue_perception.sightings.fan import Points
+from rescue_perception.sightings.fan import Points, sample
 from rescue_perception.sightings.frame import Frame
 
-LARGEST_CARD_M = 0.033  # the rule book's card on its corner, and a fake's letter jutting past it
-
+_LARGEST_CARD_M = 0.033  # the rule book's card on its corner, and a fake's letter jutting past it
 _LARGEST_GAP_M = 0.003  # where two rings blur into the wall's colour
 _JUMP_M = 0.015  # between the ends of neighbouring lines that are not on one wall
+_EDGE_DOUBT_M = 0.002
 _LEAST_FIT_RADIUS_M = 0.012  # of the wall that gives a small mark its direction
 _LEAST_FIT_HITS = 3
 _OWN_REACH = 0.65  # in token sizes from its middle: no other token can be this near
@@ -43,12 +43,15 @@ class Mark:
     def lies_on(self, token: Sighting | Token, pose: Pose) -> bool:
         """Say whether this is all or part of a token that has been placed in the map."""
         to_token = complex(token.x_m - pose.x_m, token.y_m - pose.y_m)
-        size_m = rules.TARGET_SIZE_M if token.is_target else rules.LETTER_SIZE_M
         return (
-            abs(to_token - self.middle * cmath.rect(1.0, pose.yaw_rad)) < _OWN_REACH * size_m
+            abs(to_token - self.middle * cmath.rect(1.0, pose.yaw_rad)) < own_reach_m(token)
             and (to_token / cmath.rect(1.0, token.facing_rad)).real < 0  # not its wall's back
             and (token.is_target or not self.is_coloured)
         )
+
+
+def own_reach_m(token: Sighting | Token) -> float:
+    return _OWN_REACH * (rules.TARGET_SIZE_M if token.is_target else rules.LETTER_SIZE_M)
 
 
 def find_marks(frame: Frame, reach_m: float) -> Iterator[Mark]:
@@ -72,15 +75,18 @@ def could_be_token(frame: Frame, mark: Mark) -> bool:
 
     A wide mark with no colour is at best an all-black target, which is worthless.
     """
-    if not mark.is_coloured and mark.width_m > LARGEST_CARD_M:
+    if not mark.is_coloured and mark.width_m > _LARGEST_CARD_M:
+        return False
+    if _is_at_an_edge(frame, mark):
         return False
     ends = frame.fan.origin + frame.fan.directions[mark.lines] * frame.ranges_m[mark.lines]
-    pixels = frame.fan.pixels_at(ends, rules.TOKEN_HEIGHT_M + _PROBES_M[:, None])
-    kinds = frame.kinds_at(pixels)
-    bgr = frame.bgr.reshape(-1, 3)[np.where(kinds == UNSEEN, pixels[len(pixels) // 2], pixels)]
+    pixels = frame.fan.pixels_at(ends, _PROBES_M)
+    kinds, bgr = sample(frame.kinds, pixels), sample(frame.bgr, pixels)
+    bgr = np.where(kinds[..., None], bgr, bgr[len(bgr) // 2])  # what is unseen shows no change
     # An obstacle is one colour from top to bottom.
     fitting = (kinds == WALL).any(axis=0) | (np.ptp(bgr, axis=0).max(axis=1) > LEAST_STEP)
     if mark.is_coloured:
+        fitting |= (kinds[_PAST_ANY_CARD] == UNSEEN).all(axis=0)  # up close, so is a wide ring
         fitting &= (kinds[_ON_ANY_DISC] != WALL).all(axis=0)
     elif bgr[kinds > WALL, 1].max(initial=0) < _DIMMEST_PAPER:
         return False
@@ -101,6 +107,14 @@ def fit_plane(walls: Points, mark: Mark, camera: complex) -> tuple[complex, comp
     along = cmath.rect(1.0, cmath.phase(offsets @ offsets) / 2)
     normal = along * 1j if ((camera - centroid) / along).imag > 0 else along * -1j
     return centroid + along * ((mark.middle - centroid) / along).real, normal
+
+
+def _is_at_an_edge(frame: Frame, mark: Mark) -> bool:
+    """Where one wall ends before another, the lidar may give a pixel to the wrong one."""
+    line = int(mark.lines[len(mark.lines) // 2])
+    doubt = round(_EDGE_DOUBT_M / frame.ranges_m[line] / frame.fan.step_rad) + 1
+    around_m = frame.ranges_m[max(line - doubt, 0) : line + doubt + 1]
+    return not (abs(around_m[1:] - around_m[:-1]) < _JUMP_M).all()
 
 
 def _split(start: int, stop: int, breaks_after: Mask) -> Iterator[tuple[int, int]]:

@@ -9,13 +9,13 @@ import numpy as np
 from rescue_core import erebus_rules as rules
 from rescue_core.geometry import Pose, wrap_angle
 from rescue_core.sightings import Sighting
-from rescue_perception.detection import NONE, Box
+from rescue_perception.detection import NONE, Box, Detection
 from rescue_perception.detector import Detector
 from rescue_perception.sightings.colours import UNSEEN, WALL
-from rescue_perception.sightings.discs import fit_disc
+from rescue_perception.sightings.discs import Disc, fit_disc
 from rescue_perception.sightings.outline import Outline
 from rescue_perception.sightings.patch import Patch
-from rescue_perception.sightings.relief import measure_ink, raised_log_odds
+from rescue_perception.sightings.relief import cut_card_log_odds, measure_ink, raised_log_odds
 
 _SMALLEST_CARD_PX, _SMALLEST_DISC_PX = 7.0, 11.0  # that are worth reading
 
@@ -25,10 +25,11 @@ _LEAST_CONTRAST = 0.3  # found ink has 0.47
 _CARD_SHARE_OF_READING = 0.65
 _READING_PX = 40
 
-_WHOLE_RIM, _READABLE_RIM = 0.6, 0.08  # shares of the circle
+_WHOLE_RIM, _PROVING_RIM, _READABLE_RIM = 0.6, 0.2, 0.08  # shares of the circle
 _LEAST_RING_CONFIDENCE = 0.5  # with one ring out of view it is 0.2
 
-_PLANE_SPREAD_M = 0.001  # a plate's distance from the wall that the lidar sees
+_LEAST_SPREAD_M = 0.001
+_PLATE_SPREAD_M = 0.002  # of a plate's distance from the wall that the lidar sees
 _CUT_SPREAD = 0.15  # in token sizes, when the middle has to be guessed
 
 
@@ -58,7 +59,7 @@ def read_card(card: Outline, detector: Detector, pose: Pose) -> Sighting:
     return replace(
         sighting,
         probabilities=(*chances, max(1 - sum(chances), 0.0)),
-        raised_log_odds=raised_log_odds(ink) if whole else 0.0,
+        raised_log_odds=raised_log_odds(ink) if whole else cut_card_log_odds(ink),
     )
 
 
@@ -72,16 +73,26 @@ def read_disc(outline: Outline, detector: Detector, pose: Pose) -> Sighting:
         box = Box(disc.middle_px + 0.5, patch.middle_px + 0.5, across_px, across_px)
         showing = patch.kinds > WALL  # a bump in the wall may split a disc into several outlines
         target = detector.read_target(patch.sharp_bgr, showing, blur_m / patch.pixel_m, box)
-        if target is not None and target.confidence >= _LEAST_RING_CONFIDENCE:
+        chances = _ring_chances(target, disc)
+        if chances:
             whole = disc.rim_share >= _WHOLE_RIM
-            doubt_m = 0.0 if whole else _PLANE_SPREAD_M
+            doubt_m = 0.0 if whole else _LEAST_SPREAD_M
             sighting = _noticed(patch, disc.middle_px, doubt_m, size_px, True, whole, pose)
-            chances = [target.probabilities[code] for code in (*rules.TARGET_CODES.values(), NONE)]
-            return replace(sighting, probabilities=tuple(chances))
+            return replace(sighting, probabilities=chances)
     middle_px = outline.likely_middle_px(rules.TARGET_SIZE_M)
     whole = not outline.cut_share and outline.width_m > _WHOLE_CARD_WIDTH * outline.height_m
-    doubt_m = _PLANE_SPREAD_M if whole else _CUT_SPREAD * rules.TARGET_SIZE_M
+    doubt_m = _LEAST_SPREAD_M if whole else _CUT_SPREAD * rules.TARGET_SIZE_M
     return _noticed(patch, middle_px, doubt_m, size_px, True, whole, pose)
+
+
+def _ring_chances(target: Detection | None, disc: Disc) -> tuple[float, ...]:
+    """With a ring out of view the sum is open, but the clean rings still prove a target."""
+    codes = (*rules.TARGET_CODES.values(), NONE)
+    if target is not None and target.confidence >= _LEAST_RING_CONFIDENCE:
+        return tuple(target.probabilities[code] for code in codes)
+    if target is not None and _PROVING_RIM < disc.rim_share < _WHOLE_RIM:
+        return (1 / len(codes),) * len(codes)
+    return ()
 
 
 def _noticed(
@@ -95,12 +106,13 @@ def _noticed(
 ) -> Sighting:
     middle = patch.point_at(middle_px)
     range_m, angle_rad = cmath.polar((patch.frame.fan.origin - middle) / patch.normal)
+    parallax_m = _PLATE_SPREAD_M * math.tan(angle_rad)
     place = middle * cmath.rect(1.0, pose.yaw_rad)
     return Sighting(
         x_m=pose.x_m + place.real,
         y_m=pose.y_m + place.imag,
         facing_rad=wrap_angle(cmath.phase(patch.normal) + pose.yaw_rad),
-        spread_m=math.hypot(doubt_m, patch.blur_m[0] / 3, _PLANE_SPREAD_M / math.cos(angle_rad)),
+        spread_m=math.hypot(_LEAST_SPREAD_M, doubt_m, patch.blur_m[0] / 3, parallax_m),
         range_m=range_m,
         angle_rad=angle_rad,
         size_px=size_px,

@@ -95,6 +95,11 @@ def raised_log_odds(ink: Ink, widening: bool = True, parallax: bool = True) -> f
     return math.log(min(max(odds, math.exp(-_MOST_LOG_ODDS)), math.exp(_MOST_LOG_ODDS)))
 
 
+def cut_card_log_odds(ink: Ink) -> float:
+    """Part of a card cannot prove a letter flat, but no large part of a flat one is mostly ink."""
+    return _MOST_LOG_ODDS / 2 if ink.share > 2 * FLAT_INK_SHARE else 0.0
+
+
 def _likelihood_ratios(measured: float, if_raised: Floats, spread: float) -> Floats:
     """Compare each raised letter with a flat one, for which the measure would be 0."""
     measured = min(max(measured, -spread), _MOST_SPREADS * spread + float(if_raised.max()))

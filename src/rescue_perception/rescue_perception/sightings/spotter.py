@@ -7,16 +7,22 @@ from collections.abc import Sequence
 from rescue_core import erebus_rules as rules
 from rescue_core.camera import Camera
 from rescue_core.geometry import Pose
+from rescue_core.robot_design import BODY_RADIUS_M
 from rescue_core.scan import Scan
 from rescue_core.sightings import Sighting
 from rescue_core.tokens import Token
 from rescue_perception.detection import Image
 from rescue_perception.detector import Detector
-from rescue_perception.sightings.absence import absence
-from rescue_perception.sightings.colours import WALL
+from rescue_perception.sightings.absence import Check, plan_check
 from rescue_perception.sightings.fan import LINES_PER_PX, Fan, wall_points
 from rescue_perception.sightings.frame import Frame
-from rescue_perception.sightings.marks import Mark, could_be_token, find_marks, fit_plane
+from rescue_perception.sightings.marks import (
+    Mark,
+    could_be_token,
+    find_marks,
+    fit_plane,
+    own_reach_m,
+)
 from rescue_perception.sightings.outline import trace
 from rescue_perception.sightings.patch import Patch
 from rescue_perception.sightings.reading import read_card, read_disc
@@ -31,27 +37,34 @@ _CARD_PATCH_M, _DISC_PATCH_M = 0.04, 0.068
 class Spotter:
     def __init__(self, cameras: Sequence[Camera], detector: Detector) -> None:
         self._fans = [Fan(camera) for camera in cameras]
+        self._reach_m = max(map(_reach_m, cameras), default=0.0)
         self._detector = detector
 
     def look(
         self, images: Sequence[Image], scan: Scan, pose: Pose, known: Sequence[Token] = ()
     ) -> list[list[Sighting]]:
         """Return what each camera sees that could add to what is known of the tokens nearby."""
-        doubtful = [token for token in known if token.wanted_view]
-        walls = None
+        walls = wall_points(scan)
+        unexplained = walls[abs(walls) < self._reach_m + BODY_RADIUS_M]
+        for token in known:
+            if token.wanted_view is None:
+                middle = complex(*pose.to_robot(token.position_m))
+                unexplained = unexplained[abs(unexplained - middle) > own_reach_m(token)]
         seen: list[list[Sighting]] = []
+        doubtful = [token for token in known if token.wanted_view]
         for fan, bgr in zip(self._fans, images, strict=True):
-            kinds = fan.kinds(bgr)
-            if not doubtful and (fan.band(kinds) == WALL).all():
+            checks = [check for t in doubtful if (check := plan_check(fan, t, pose))]
+            if checks or not fan.sees_only_wall(bgr, unexplained):
+                frame = Frame(fan, bgr, walls, complex(*scan.origin_m))
+                seen.append(self._search(frame, pose, known, checks))
+            else:
                 seen.append([])
-                continue
-            walls = wall_points(scan) if walls is None else walls
-            frame = Frame(fan, bgr, kinds, walls, complex(*scan.origin_m))
-            seen.append(self._search(frame, pose, known))
         return seen
 
-    def _search(self, frame: Frame, pose: Pose, known: Sequence[Token]) -> list[Sighting]:
-        reach_m = frame.fan.camera.range_for(rules.LETTER_SIZE_M, _SMALLEST_LETTER_PX)
+    def _search(
+        self, frame: Frame, pose: Pose, known: Sequence[Token], checks: list[Check]
+    ) -> list[Sighting]:
+        reach_m = _reach_m(frame.fan.camera)
         sightings: list[Sighting] = []
         marks = []
         for mark in sorted(find_marks(frame, reach_m), key=lambda mark: -mark.width_m):
@@ -64,8 +77,7 @@ class Spotter:
             is_new = not any(mark.lies_on(sighting, pose) for sighting in sightings)
             if is_new and (sighting := self._examine(frame, mark, pose)):
                 sightings.append(sighting)
-        missing = (absence(frame, marks, token, pose) for token in known if token.wanted_view)
-        return sightings + [sighting for sighting in missing if sighting]
+        return sightings + [check.absence for check in checks if check.finds_nothing(frame, marks)]
 
     def _examine(self, frame: Frame, mark: Mark, pose: Pose) -> Sighting | None:
         plane = fit_plane(frame.walls, mark, frame.fan.origin)
@@ -79,6 +91,10 @@ class Spotter:
         )
         outline = trace(Patch(frame, middle, normal, side_m, _PATCH_PX))
         return read(outline, self._detector, pose) if outline else None
+
+
+def _reach_m(camera: Camera) -> float:
+    return camera.range_for(rules.LETTER_SIZE_M, _SMALLEST_LETTER_PX)
 
 
 def _may_settle(frame: Frame, mark: Mark, owners: list[Token]) -> bool:
