@@ -35,6 +35,7 @@ class Pilot:
         self.now = now
         self.memory = Memory(now.pose)
         self.last_command = STOP
+        self.is_reporting = False
         self.path: Path | None = None  # the one being followed
         self._half_axle_m = max(abs(w.position_m[1]) for w in design.of_kind(PartKind.WHEEL))
 

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import PointStamped
-from sensor_msgs.msg import CameraInfo, Imu, JointState, LaserScan, Range
+from sensor_msgs.msg import Imu, JointState, LaserScan, Range
 from std_msgs.msg import Header
 from tf2_msgs.msg import TFMessage
 
 from rescue_core.camera import Camera, cameras_of
 from rescue_core.robot_design import PartKind, RobotDesign
 from rescue_core.ros import topics
-from rescue_core.ros.images import image_message
+from rescue_core.ros.images import camera_info_message, image_message
 from rescue_core.ros.lockstep import stamp_in_ms
 from rescue_core.ros.messages import BASE_FRAME, MAP_FRAME
 from rescue_core.ros.node import RescueNode
@@ -111,17 +111,6 @@ class SensorPublisher:
     def _add_camera(self, camera: Camera) -> tuple[Any, Header]:
         frame = f"{camera.name}_optical"
         self._mount(frame, camera.position_m, camera.rotation)
-        focal, (centre_x, centre_y) = camera.focal_px, camera.centre_px
-        matrix = np.array([[focal, 0, centre_x], [0, focal, centre_y], [0, 0, 1]])
-        info = CameraInfo(
-            header=Header(frame_id=frame),
-            width=camera.width_px,
-            height=camera.height_px,
-            distortion_model="plumb_bob",
-            d=[0.0] * 5,
-            k=matrix.ravel(),
-            r=np.eye(3).ravel(),
-            p=(matrix @ np.eye(3, 4)).ravel(),
-        )
+        info = camera_info_message(camera, frame)
         self._node.advertise(topics.camera_info(camera.name)).publish(info)
         return self._node.advertise(topics.image(camera.name)), Header(frame_id=frame)

@@ -11,6 +11,7 @@ from rescue_planner.pilot import Pilot
 from rescue_planner.situation import Script
 
 OVERHEAD_S = 1.0  # no errand is free, however near
+MAX_TRIPS = 4  # for sure points, such as a report or a checkpoint
 
 
 @dataclass(frozen=True)

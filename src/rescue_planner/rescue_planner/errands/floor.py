@@ -1,5 +1,6 @@
 """Find out what an unknown tile is, and visit checkpoints."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,11 +9,11 @@ import numpy as np
 from rescue_core.erebus_rules import CHECKPOINT_POINTS, TILE_M
 from rescue_core.floor import Floor
 from rescue_core.grid import FREE
-from rescue_planner.errands.base import Errand, pick_best
+from rescue_planner.errands.base import MAX_TRIPS, Errand, pick_best
 from rescue_planner.memory import Tile
 from rescue_planner.pilot import Pilot
 from rescue_planner.search.routes import Routes
-from rescue_planner.search.viewpoints import Stance, best_viewpoints
+from rescue_planner.search.viewpoints import RETRY_DELAY_S, Stance, best_viewpoints
 from rescue_planner.situation import Script
 
 TILE_POINTS = 3.0  # it may be a checkpoint, or lead to more of the maze
@@ -72,9 +73,10 @@ def find_probe_errands(pilot: Pilot, routes: Routes) -> Iterator[Errand]:
 
 def find_checkpoint_errands(pilot: Pilot, routes: Routes) -> Iterator[Errand]:
     memory = pilot.memory
-    tried = {memory.tile_at(attempt.target_m) for attempt in VisitCheckpoint.attempts(pilot)}
+    tries = Counter(memory.tile_at(attempt.target_m) for attempt in VisitCheckpoint.attempts(pilot))
     for tile, floor in memory.floors.items():
-        if floor is Floor.CHECKPOINT and tile not in memory.visited and tile not in tried:
+        if floor is Floor.CHECKPOINT and tile not in memory.visited and tries[tile] < MAX_TRIPS:
             centre_m = memory.centre_of(tile)
             if (node := routes.nearest_in_square(centre_m, CHECKPOINT_REACH_M)) is not None:
-                yield VisitCheckpoint(centre_m, node, routes.times_s[node], CHECKPOINT_POINTS, tile)
+                time_s = routes.times_s[node] + tries[tile] * RETRY_DELAY_S
+                yield VisitCheckpoint(centre_m, node, time_s, CHECKPOINT_POINTS, tile)

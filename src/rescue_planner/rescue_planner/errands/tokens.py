@@ -6,21 +6,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rescue_core import erebus_rules as rules
-from rescue_core.geometry import unit_vector
+from rescue_core.geometry import lengths, unit_vector
 from rescue_core.tokens import Token, View
-from rescue_planner.errands.base import Errand
-from rescue_planner.memory import Attempt
+from rescue_planner.errands.base import MAX_TRIPS, Errand
+from rescue_planner.memory import SAME_TOKEN_M
 from rescue_planner.mission import reporting
 from rescue_planner.motion.aiming import best_heading_rad
 from rescue_planner.pilot import Pilot
 from rescue_planner.search.routes import Routes
-from rescue_planner.search.viewpoints import RETRY_DELAY_S, Stance, best_viewpoints
+from rescue_planner.search.viewpoints import RETRY_DELAY_S, SAME_SPOT_M, Stance, best_viewpoints
 from rescue_planner.situation import Script
 
 UNREAD_POINTS = 12.0  # two in three tokens are real
 ARRIVAL_MARGIN_M = 0.003
 LAST_RESORT_S = 15.0  # put off a poor report, as exploring may yet open a better spot
-_REPORT_ANGLES_RAD = (0.0, 0.25, 0.5, 0.75, 1.0, 1.25)
+TOO_FAR_S_M = 600.0  # the same for each metre beyond the preferred radius
 _SIZE_MARGIN = 1.3  # covers the rule book's larger tokens
 
 
@@ -78,9 +78,10 @@ def find_token_errands(pilot: Pilot, routes: Routes) -> Iterator[Errand]:
 def _plan_look(pilot: Pilot, routes: Routes, token: Token) -> Errand | None:
     assert token.wanted_view is not None
     tried = LookAtToken.attempts(pilot)
+    target_m, normal = token.position_m[None], unit_vector(token.facing_rad)[None]
     for stance in _stances_for(token.wanted_view, pilot):
-        if found := _viewpoint(routes, token, stance, tried):
-            node, time_s = found
+        (node,), (time_s,) = best_viewpoints(routes, target_m, normal, stance, tried)
+        if np.isfinite(time_s):
             # Further looks are best taken while the robot is still here.
             time_s = max(
                 time_s - pilot.memory.looks[token.id] * RETRY_DELAY_S, routes.times_s[node]
@@ -105,27 +106,29 @@ def _stances_for(view: View, pilot: Pilot) -> Iterator[Stance]:
 
 def _plan_report(pilot: Pilot, routes: Routes, token: Token) -> Errand | None:
     """Stand within the rule book's radius if the robot fits there, else within Erebus's."""
-    margin_m = reporting.RADIUS_MARGIN_M + ARRIVAL_MARGIN_M
+    nodes = routes.nodes_in_square(token.position_m, rules.REPORT_RADIUS_M)
+    spots_m = routes.positions_m[nodes]
+    stop_s = rules.STOP_TO_REPORT_S * routes.terrain.clock_factors.ravel()[nodes]
     radius_m = pilot.settings.report_radius_m
-    options = (  # range, cost of each metre of it, delay
-        (radius_m - margin_m, 0.0, 0.0),
-        (radius_m, 300.0, -300.0 * (radius_m - margin_m)),
-        (rules.REPORT_RADIUS_M - margin_m, 300.0, LAST_RESORT_S - 300.0 * radius_m),
-    )
-    for range_m, far_s_m, delay_s in options:
-        stance = Stance(0.0, range_m, _REPORT_ANGLES_RAD, 0.0, far_s_m, rules.STOP_TO_REPORT_S)
-        if found := _viewpoint(routes, token, stance, ReportToken.attempts(pilot)):
-            node, time_s = found
-            time_s = max(time_s + delay_s, routes.times_s[node])
-            return ReportToken(token.position_m, node, time_s, token.expected_points, token)
-    return None
+    ranges_m = reporting.ranges_in_front_m(spots_m, token) + ARRIVAL_MARGIN_M
+    times_s = routes.times_s[nodes] + stop_s
+    times_s += np.maximum(ranges_m - radius_m, 0.0) * TOO_FAR_S_M
+    times_s[ranges_m > rules.REPORT_RADIUS_M] = np.inf
+    tried = [
+        t
+        for t in ReportToken.attempts(pilot)
+        if lengths(t.target_m - token.position_m) < SAME_TOKEN_M
+    ]
+    for attempt in tried:
+        times_s[lengths(spots_m - attempt.spot_m) < SAME_SPOT_M] += RETRY_DELAY_S
+    if len(tried) >= MAX_TRIPS or not np.isfinite(times_s).any():
+        return None
 
-
-def _viewpoint(
-    routes: Routes, token: Token, stance: Stance, tried: list[Attempt]
-) -> tuple[int, float] | None:
-    normal = unit_vector(token.facing_rad)
-    (node,), (time_s,) = best_viewpoints(
-        routes, token.position_m[None], normal[None], stance, tried
-    )
-    return (int(node), float(time_s)) if np.isfinite(time_s) else None
+    saved_s = np.zeros(len(nodes))
+    for other in reporting.ready_neighbours(pilot, token):
+        saved_s += stop_s * (
+            reporting.ranges_in_front_m(spots_m, other) + ARRIVAL_MARGIN_M < radius_m
+        )
+    best = (times_s - saved_s).argmin()
+    time_s = times_s[best] + len(tried) * RETRY_DELAY_S
+    return ReportToken(token.position_m, nodes[best], time_s, token.expected_points, token)

@@ -62,16 +62,17 @@ class Mission:
             self._is_leaving = True
             self._resume()
         elif self.state is State.EXPLORE and self._may_stop_here():
-            for token in reporting.tokens_in_reach(self.pilot)[:1]:
+            if token := reporting.token_to_stop_for(self.pilot):
                 self._enter(State.REPORT, reporting.stop_and_report(self.pilot, token))
 
     def _may_stop_here(self) -> bool:
-        """Not on a swamp, and not afresh if the strategy is already standing to report."""
+        """Not on a swamp, and not if the strategy has already stopped to report."""
         memory = self.pilot.memory
-        return memory.clock_factor(memory.tile) == 1 and self.pilot.last_command.report is None
+        return memory.clock_factor(memory.tile) == 1 and not self.pilot.is_reporting
 
     def _enter(self, state: State, script: Script[None]) -> None:
         self.state, self._script = state, script
+        self.pilot.is_reporting = False
 
     def _resume(self) -> None:
         if self._is_leaving:
@@ -83,6 +84,7 @@ class Mission:
         yield from self._strategy.explore(self.pilot)
         if self.pilot.memory.bumps_m and self._second_rounds:
             self._second_rounds -= 1
+            self.pilot.memory.attempts.clear()
             self.pilot.memory.bumps_m.clear()
         else:
             self._is_leaving = True

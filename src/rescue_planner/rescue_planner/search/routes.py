@@ -42,11 +42,14 @@ class Routes:
         rows, columns = frame.cells_at(points_m)
         return rows * frame.shape[1] + columns
 
-    def nearest_in_square(self, centre_m: Floats, reach_m: float) -> int | None:
-        """Return the node in a square that is quickest to reach, if any is."""
+    def nodes_in_square(self, centre_m: Floats, reach_m: float) -> Ints:
         frame = self.terrain.clearance.frame
         rows, columns = np.mgrid[frame.window(centre_m, reach_m)]
-        nodes = (rows * frame.shape[1] + columns).ravel()
+        return (rows * frame.shape[1] + columns).ravel()
+
+    def nearest_in_square(self, centre_m: Floats, reach_m: float) -> int | None:
+        """Return the node in a square that is quickest to reach, if any is."""
+        nodes = self.nodes_in_square(centre_m, reach_m)
         inside = abs(self.positions_m[nodes] - centre_m).max(axis=1) <= reach_m + 1e-6
         times_s = np.where(inside, self.times_s[nodes], np.inf)
         return int(nodes[times_s.argmin()]) if np.isfinite(times_s.min()) else None

@@ -1,0 +1,47 @@
+import pytest
+
+from rescue_bringup.parameters import load_parameters
+from rescue_core.errors import InputError
+
+
+def planner(line):
+    return f"planner:\n  ros__parameters:\n    {line}\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        planner("time_reserve_s: 20.0"),
+        planner("time_reserve_s: 20"),
+        planner("time_reserve_s: 2e1"),
+        "\ufeff" + planner("time_reserve_s: 20.0").replace("\n", "\r\n"),
+        planner("time_reserve_s: 20.0").replace("  ", "\t"),
+        planner("time_reserve_s: 20.0").replace("planner", "/**"),
+    ],
+)
+def test_a_value_is_read_however_it_was_typed(tmp_path, text):
+    (tmp_path / "mine.yaml").write_text(text, newline="")
+    parameters = load_parameters(tmp_path / "mine.yaml", None)
+    value = parameters["planner"]["time_reserve_s"]
+    assert (value, type(value), parameters["planner"]["strategy"]) == (20.0, float, "points")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (planner("time_reserv: 20"), "did you mean 'time_reserve_s'"),
+        (planner("max_looks: 1").replace("planner", "planer"), "did you mean 'planner'"),
+        (planner("time_reserve_s: 1"), "from 4.0 to 120.0"),
+        (planner("time_reserve_s: .nan"), "from 4.0 to 120.0"),
+        (planner("max_looks: 1.5"), "whole number"),
+        (planner("max_looks: yes"), "whole number"),
+        ("erebus_bridge: {ros__parameters: {tick_ms: 50}}", "one of 16, 32"),
+        ("planner:\n  max_looks: 1", "ros__parameters"),
+        ("planner: [", "not valid YAML"),
+        ("- a list", "not a parameter file"),
+    ],
+)
+def test_a_mistake_is_named(tmp_path, text, cause):
+    (tmp_path / "mine.yaml").write_text(text)
+    with pytest.raises(InputError, match=f"mine.yaml: .*{cause}"):
+        load_parameters(tmp_path / "mine.yaml", None)
