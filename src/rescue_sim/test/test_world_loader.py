@@ -316,3 +316,12 @@ def test_a_damaged_file_loads_or_is_refused(generated):
         assert max_score(world) >= 0
         assert all(np.isfinite(solid.triangles()).all() for solid in world.solids)
     assert 0 < refused < 300
+
+
+def test_the_scale_of_a_solid_is_skipped_as_webots_r2023b_skips_it():
+    world = load(
+        extra="""DEF OBSTACLES Group { children [ Solid { translation -0.06 0 -0.06
+        scale 0.5 0.5 0.5 children [ DEF S Shape { geometry Box { size 0.04 0.06 0.02 } } ]
+        boundingObject USE S } ] }"""
+    )
+    assert extent_mm(world.solids[0]) == [-80, -40, -30, 30, -70, -50]

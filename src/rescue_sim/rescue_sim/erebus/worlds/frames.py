@@ -38,7 +38,9 @@ class Frame:
 
     def enter(self, node: Node) -> "Frame":
         """Return the frame of a node's children."""
-        axes = turn(*node.numbers("rotation", 0, 0, 1, 0)) * node.vector("scale", 1, 1, 1)
+        axes = turn(*node.numbers("rotation", 0, 0, 1, 0))
+        if node.type == "Transform":  # Webots R2023b skips the scale of any other node
+            axes = axes * node.vector("scale", 1, 1, 1)
         frame = self.moved(node.vector("translation", 0, 0, 0), axes)
         if not all(SCALE_RANGE[0] < scale < SCALE_RANGE[1] for scale in frame.scale):
             raise node.error("scale is out of range")
