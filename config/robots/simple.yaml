@@ -1,22 +1,22 @@
-# A simpler Maze robot to start your own from: two motors with a skid at each end, four range
-# sensors and one chute. Metres from the point on the floor under the body's centre: x forward,
-# y left, z up. Pins are BCM numbers. docs/maze-drivers.md explains each key.
+# A simpler Maze robot to start your own from: two motors, four range sensors and one chute. Each
+# motor turns a rear wheel too, by a belt. Metres from the point on the floor under the body's
+# centre: x forward, y left, z up. Pins are BCM numbers. docs/maze-drivers.md explains each key.
 format: 1
 name: simple
 
 switch_pin: 20
 led_pin: 21
 
-body: {length_m: 0.16, width_m: 0.16, height_m: 0.15, clearance_m: 0.025, mass_kg: 1.2}
+body: {length_m: 0.16, width_m: 0.16, height_m: 0.15, clearance_m: 0.022, mass_kg: 1.2}
 
 drive:
-  wheel_radius_m: 0.045
+  wheel_radius_m: 0.038
   wheel_width_m: 0.01
-  top_rpm: 72
+  top_rpm: 80
   pulses_per_turn: 975
   motors:
-    - {port: 1, x_m: 0.0, y_m: 0.075, encoder_pins: [5, 6]}
-    - {port: 2, x_m: 0.0, y_m: -0.075, encoder_pins: [12, 13], reversed: true}
+    - {port: 1, x_m: 0.04, y_m: 0.075, encoder_pins: [5, 6]}
+    - {port: 2, x_m: 0.04, y_m: -0.075, encoder_pins: [12, 13], reversed: true}
 
 tofs:
   - {name: front, x_m: 0.08, y_m: 0.0, z_m: 0.1, yaw_deg: 0, channel: 0}

@@ -2,18 +2,25 @@
 <package format="3">
   <name>rescue_drivers</name>
   <version>0.1.0</version>
-  <description>The bridge between ROS and Erebus.</description>
+  <description>The bridge to Erebus, and the drivers of the Maze robot's devices.</description>
   <maintainer email="maintainers@users.noreply.rcjrescue.example">The maintainers</maintainer>
   <license>Apache-2.0</license>
 
   <exec_depend>builtin_interfaces</exec_depend>
+  <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
+  <exec_depend>python3-gpiozero</exec_depend>
+  <exec_depend>python3-lgpio</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>python3-serial</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>rescue_core</exec_depend>
   <exec_depend>rescue_interfaces</exec_depend>
   <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
   <test_depend>python3-pytest</test_depend>
 

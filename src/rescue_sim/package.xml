@@ -6,9 +6,11 @@
   <maintainer email="maintainers@users.noreply.rcjrescue.example">The maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>python3-gpiozero</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>python3-serial</exec_depend>
   <exec_depend>rescue_core</exec_depend>
   <test_depend>python3-pytest</test_depend>
 

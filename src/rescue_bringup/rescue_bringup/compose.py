@@ -1,21 +1,13 @@
-"""Runs all the nodes in one process, over real ROS topics, until the match ends."""
+"""Runs the Simulation league's nodes in one process until the match ends."""
 
-import gc
-import os
-import time
-import uuid
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import rclpy
-from rclpy.executors import Executor
-from rclpy.parameter import Parameter
-from rclpy.signals import SignalHandlerOptions
 
+from rescue_bringup.graph import Graph
 from rescue_bringup.nodes import ROBOT_NODES
 from rescue_bringup.parameters import Parameters
 from rescue_core.geometry import Floats
@@ -26,14 +18,6 @@ from rescue_core.ros.node import RescueNode
 from rescue_core.tokens import Token
 from rescue_drivers.nodes.erebus_bridge import ErebusBridgeNode
 from rescue_interfaces.msg import TokenArray
-
-try:  # several times quicker, but early Jazzy releases lack it
-    from rclpy.experimental import EventsExecutor as QuickestExecutor
-except ImportError:
-    from rclpy.executors import SingleThreadedExecutor as QuickestExecutor
-
-TICK_DEADLINE_S = 60.0
-_POLL_S = 0.1
 
 
 @dataclass(frozen=True)
@@ -70,67 +54,15 @@ def drive(
     robot: Any, robot_file: Path, parameters: Parameters, on_tick: Callable[[], None]
 ) -> RobotLog:
     """Play a match with `robot`, a `controller.Robot`."""
-    with _private_graph() as (executor, shared_options):
-
-        def start(node_type: Any, *arguments: Any) -> Any:
-            values = {"robot": str(robot_file), **parameters.get(node_type.NAME, {})}
-            overrides = [Parameter(name, value=value) for name, value in values.items()]
-            node = node_type(*arguments, parameter_overrides=overrides, **shared_options)
-            executor.add_node(node)
-            return node
-
-        bridge, log = start(ErebusBridgeNode, robot), start(LogNode)
-        _wait_until_connected([bridge, log, *map(start, ROBOT_NODES)])
-        gc.freeze()  # or the collector would keep walking the libraries and the world
+    with Graph(robot_file, parameters) as graph:
+        bridge, log = graph.start(ErebusBridgeNode, robot), graph.start(LogNode)
+        for node_type in ROBOT_NODES:
+            graph.start(node_type)
+        graph.connect()
         bridge.step()
         while not bridge.match_is_over:
-            _spin_one_tick(executor, bridge)
+            graph.spin_until_answered(
+                bridge.stamp_ms, lambda stamp_ms: bridge.stamp_ms > stamp_ms or bridge.match_is_over
+            )
             on_tick()
         return log.log()
-
-
-@contextmanager
-def _private_graph() -> Iterator[tuple[Executor, dict[str, Any]]]:
-    """Give the nodes a namespace of their own, so that two matches never hear each other."""
-    os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
-    context = rclpy.Context()
-    rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
-    executor = QuickestExecutor(context=context)
-    absolute = (topics.CLOCK, topics.TF, topics.TF_STATIC)
-    remaps = [word for topic in absolute for word in ("-r", f"{topic.name}:={topic.name[1:]}")]
-    options = {
-        "context": context,
-        "namespace": f"/match_{uuid.uuid4().hex[:12]}",
-        "cli_args": ["--ros-args", *remaps],
-        "enable_rosout": False,
-        "start_parameter_services": False,
-        "listeners": {},
-    }
-    try:
-        yield executor, options
-    finally:
-        gc.unfreeze()
-        for node in executor.get_nodes():
-            executor.remove_node(node)
-            node.destroy_node()
-        executor.shutdown()
-        context.try_shutdown()
-
-
-def _wait_until_connected(nodes: Sequence[RescueNode]) -> None:
-    """A first message that is sent before its reader is known would be lost for good."""
-    wanted = [s.topic_name for node in nodes for s in node.subscriptions]
-    deadline_s = time.monotonic() + TICK_DEADLINE_S
-    for publisher in (publisher for node in nodes for publisher in node.publishers):
-        while publisher.get_subscription_count() < wanted.count(publisher.topic_name):
-            if time.monotonic() > deadline_s:
-                raise TimeoutError(f"the readers of {publisher.topic_name} never connected")
-            time.sleep(_POLL_S)
-
-
-def _spin_one_tick(executor: Executor, bridge: ErebusBridgeNode) -> None:
-    stamp_ms, deadline_s = bridge.stamp_ms, time.monotonic() + TICK_DEADLINE_S
-    while bridge.stamp_ms == stamp_ms and not bridge.match_is_over:
-        if time.monotonic() > deadline_s:
-            raise TimeoutError(f"no command came for the tick at {stamp_ms / 1000} s")
-        executor.spin_once(timeout_sec=_POLL_S)

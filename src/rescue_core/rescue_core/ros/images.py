@@ -4,8 +4,10 @@ import array
 
 import numpy as np
 from numpy.typing import NDArray
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header
+
+from rescue_core.camera import Camera
 
 try:
     from cv_bridge import CvBridge
@@ -33,3 +35,18 @@ def image_from(message: Image) -> NDArray[np.uint8]:
         raise ValueError(f"without cv_bridge, images must be bgr8, not {message.encoding}")
     rows = np.frombuffer(message.data, np.uint8).reshape(message.height, message.step)
     return rows[:, : 3 * message.width].reshape(message.height, message.width, 3)
+
+
+def camera_info_message(camera: Camera, frame: str) -> CameraInfo:
+    focal, (centre_x, centre_y) = camera.focal_px, camera.centre_px
+    matrix = np.array([[focal, 0, centre_x], [0, focal, centre_y], [0, 0, 1]])
+    return CameraInfo(
+        header=Header(frame_id=frame),
+        width=camera.width_px,
+        height=camera.height_px,
+        distortion_model="plumb_bob",
+        d=[0.0] * 5,
+        k=matrix.ravel(),
+        r=np.eye(3).ravel(),
+        p=(matrix @ np.eye(3, 4)).ravel(),
+    )

@@ -1,0 +1,61 @@
+"""What the drivers are handed: a Raspberry Pi and its chips, real or simulated."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Protocol
+
+from gpiozero import InputDevice
+
+from rescue_core.maze_robot import CameraMount, MazeRobot, Motor, Tof
+
+
+class Board(Protocol):
+    @property
+    def pins(self) -> Any:
+        """A gpiozero pin factory."""
+
+    def now_s(self) -> float:
+        """Return a time that never jumps, and that all the robot's processes share."""
+
+    def i2c(self, bus: int) -> Any:
+        """Return the one `busio.I2C` of that bus."""
+
+    def watch_pin(self, pin: int, on_level: Callable[[int], None]) -> None:
+        """Call back with an input's level, now and at each change."""
+
+    def repeat(self, period_s: float, step: Callable[[], bool]) -> None:
+        """Call `step` in the background until it returns False."""
+
+    def open_serial(self, camera: CameraMount) -> Any:
+        """Return a pyserial port that never blocks."""
+
+    def open_camera(self, camera: CameraMount) -> Any:
+        """Return something whose `take()` gives the newest picture, or None, without waiting."""
+
+    def open_watchdog(self) -> Any:
+        """Return something that stops the motors unless its `feed()` keeps being called."""
+
+
+class Chips(Protocol):
+    """Opens each chip, ready to use, as its library's object. See `AdafruitChips`."""
+
+    def open_tof(self, tof: Tof) -> Any: ...
+    def open_colour(self) -> Any: ...
+    def open_imu(self) -> Any: ...
+    def open_motors(self) -> Sequence[Any]: ...
+    def open_encoder(self, motor: Motor) -> Any: ...
+    def open_battery(self) -> Any: ...
+    def free_bus(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Hardware:
+    robot: MazeRobot
+    board: Board
+    chips: Chips
+
+    @cached_property
+    def switch(self) -> InputDevice:
+        """Active means run, so a broken wire stops the robot. Polling it also debounces it."""
+        return InputDevice(self.robot.switch_pin, pull_up=True, pin_factory=self.board.pins)

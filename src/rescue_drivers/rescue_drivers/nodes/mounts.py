@@ -1,0 +1,38 @@
+"""Publishes where the Maze robot's sensors sit."""
+
+import math
+from typing import Any
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+from tf2_msgs.msg import TFMessage
+
+from rescue_core.maze_robot import Mount
+from rescue_core.ros import topics
+from rescue_core.ros.node import RescueNode
+from rescue_core.ros.transforms import mount_transform
+from rescue_drivers.nodes.cameras import optical_frame
+from rescue_drivers.nodes.floor_light import COLOUR_FRAME
+from rescue_drivers.nodes.imu import IMU_FRAME
+
+
+class MountsNode(RescueNode):
+    NAME = "mounts"
+
+    def __init__(self, **node_options: Any) -> None:
+        super().__init__(**node_options)
+        robot = self.declare_maze_robot()
+        transforms = [
+            mount_transform(IMU_FRAME, np.zeros(3), np.eye(3)),
+            _turned(COLOUR_FRAME, robot.colour, "y", math.pi / 2),
+            *(_turned(tof.name, tof, "z", tof.yaw_rad) for tof in robot.tofs),
+        ]
+        for camera in (mount.pinhole for mount in robot.cameras):
+            frame = optical_frame(camera.name)
+            transforms.append(mount_transform(frame, camera.position_m, camera.rotation))
+        self.advertise(topics.TF_STATIC).publish(TFMessage(transforms=transforms))
+
+
+def _turned(frame: str, mount: Mount, axis: str, angle_rad: float) -> Any:
+    position_m = np.array([mount.x_m, mount.y_m, mount.z_m])
+    return mount_transform(frame, position_m, Rotation.from_euler(axis, angle_rad).as_matrix())

@@ -1,0 +1,1 @@
+"""A simulated Raspberry Pi and its chips, for the real drivers and libraries to run on."""

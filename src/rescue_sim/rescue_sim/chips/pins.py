@@ -1,0 +1,57 @@
+"""What hangs on the pins: quadrature encoders and the dispenser's stepper."""
+
+import math
+from collections.abc import Callable, Sequence
+
+_QUADRATURE = ((0, 0), (1, 0), (1, 1), (0, 1))  # A and B, going forward
+_COIL_PAIRS = ((1, 1, 0, 0), (0, 1, 1, 0), (0, 0, 1, 1), (1, 0, 0, 1))
+_STALL_RPM = 15.01
+
+
+class QuadratureEncoder:
+    def __init__(self, pulses_per_turn: float) -> None:
+        self._edges_per_rad = len(_QUADRATURE) * pulses_per_turn / math.tau
+        self._edge = 0
+        self._watchers: dict[int, Callable[[int], None]] = {}  # by channel
+
+    @property
+    def pulses(self) -> int:
+        """The rising edges of A that lie between the start and here."""
+        return (self._edge + 3) // len(_QUADRATURE)
+
+    def watch(self, channel: int, on_level: Callable[[int], None]) -> None:
+        self._watchers[channel] = on_level
+        on_level(self._levels[channel])
+
+    def sense(self, angle_rad: float) -> None:
+        goal = math.floor(angle_rad * self._edges_per_rad)
+        while self._watchers and self._edge != goal:
+            before = self._levels
+            self._edge += 1 if goal > self._edge else -1
+            channel = int(before[0] == self._levels[0])
+            self._watchers[channel](self._levels[channel])
+        self._edge = goal
+
+    @property
+    def _levels(self) -> tuple[int, int]:
+        return _QUADRATURE[self._edge % len(_QUADRATURE)]
+
+
+class Stepper:
+    """A 28BYJ-48. The rotor follows the coils one step at a time, unless they change too fast."""
+
+    def __init__(self, steps_per_turn: int) -> None:
+        self._step_rad = math.tau / steps_per_turn
+        self._least_period_s = 60 / _STALL_RPM / steps_per_turn
+        self._steps = 0
+
+    @property
+    def angle_rad(self) -> float:
+        return self._steps * self._step_rad
+
+    def energise(self, coils: Sequence[int], held_s: float) -> None:
+        for direction in (1, -1):
+            is_next = tuple(coils) == _COIL_PAIRS[(self._steps + direction) % len(_COIL_PAIRS)]
+            if is_next and held_s >= self._least_period_s:
+                self._steps += direction
+                return
