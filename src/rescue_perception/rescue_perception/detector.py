@@ -81,7 +81,7 @@ def _letter_reader(name: str, model: Path | None, league: League) -> LetterReade
     if name == "zones":
         if model is not None:
             raise InputError(f"{model}: the zones reader takes no model")
-        return ZoneReader()
+        return ZoneReader(league.find_marks, league.most_zone_misfit)
     if name == "yolo":
         if model is None:
             raise InputError("the yolo reader needs a model: your own, exported to ONNX")

@@ -1,10 +1,13 @@
 """All that the detector does differently in the two leagues."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from rescue_core import erebus_rules
+from rescue_perception.detection import Image
+from rescue_perception.letters import ink
 from rescue_perception.targets import palette
 
 _MODELS = Path(__file__).parent / "models"
@@ -15,6 +18,8 @@ class League:
     model: Path
     colours: palette.Palette
     target_types: dict[int, str]  # by the sum of the rings; any other sum is a fake
+    find_marks: Callable[[Image], list[ink.Mark]]  # for the zones reader
+    most_zone_misfit: float  # a white card is good evidence already; a mark on a wall is not
     smallest_letter_px: float
     most_ink_tint: float  # a letter in a stronger colour is a fake
     smallest_target_px: float
@@ -26,6 +31,8 @@ LEAGUES = {
         model=_MODELS / "simulation.onnx",
         colours=palette.SIMULATION,
         target_types=erebus_rules.TARGET_CODES,
+        find_marks=ink.find_marks_on_cards,
+        most_zone_misfit=0.4,
         smallest_letter_px=9.0,
         most_ink_tint=math.inf,
         smallest_target_px=8.0,
@@ -35,6 +42,8 @@ LEAGUES = {
         model=_MODELS / "maze.onnx",
         colours=palette.MAZE,
         target_types={0: "unharmed", 1: "stable", 2: "harmed"},
+        find_marks=ink.find_marks,
+        most_zone_misfit=0.25,
         smallest_letter_px=25.0,
         most_ink_tint=0.22,
         smallest_target_px=20.0,

@@ -12,8 +12,12 @@ _WIDEST_STROKE = 0.3  # of the short side
 _INK_BELOW = 0.72  # of the paper's brightness
 _LEAST_CONTRAST = 12
 _SMALLEST_PX = 9
+_MOST_SOLID = 0.85  # of a mark's hull; a patch or a shadow is fuller
 _NARROWEST = 0.3
 _MOST_MARKS = 6
+_CARD_ABOVE, _DIMMEST_CARD = 0.75, 150  # of the whitest pixel, and the least that this can be
+_LEAST_INK = 0.1  # of a card
+_CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +45,31 @@ def find_marks(bgr: Image) -> list[Mark]:
         if min(width, height) < max(_SMALLEST_PX, _NARROWEST * max(width, height)):
             continue
         ink = (numbers[top : top + height, left : left + width] == number).astype(np.uint8) * 255
+        if np.count_nonzero(ink) > _MOST_SOLID * cv2.contourArea(
+            cv2.convexHull(cv2.findNonZero(ink))
+        ):
+            continue
         cut = 0 in (left, top, grey.shape[1] - left - width, grey.shape[0] - top - height)
         box = Box(left + width / 2, top + height / 2, width, height).scaled(1 / scale)
         marks.append(Mark(box, ink, cut))
+    return marks
+
+
+def find_marks_on_cards(bgr: Image) -> list[Mark]:
+    """Return all the ink on each white card as one mark, however broken its strokes are."""
+    least = bgr.min(axis=2)
+    white = (least > _CARD_ABOVE * max(int(least.max()), _DIMMEST_CARD)).astype(np.uint8)
+    outlines, _ = cv2.findContours(white, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    cards, marks = np.zeros_like(white), []
+    for hull in sorted(map(cv2.convexHull, outlines), key=cv2.contourArea)[::-1][:_MOST_MARKS]:
+        card = cv2.fillConvexPoly(np.zeros_like(white), hull, 1)
+        ink = cv2.erode(card, _CROSS, borderValue=[0]) & ~white & ~cards
+        cards |= card
+        left, top, width, height = cv2.boundingRect(ink)
+        if min(width, height) >= _SMALLEST_PX / 2 and ink.sum() > _LEAST_INK * card.sum():
+            box = Box(left + width / 2, top + height / 2, width, height)
+            cut = min(left, top, len(ink[0]) - left - width, len(ink) - top - height) <= 1
+            marks.append(Mark(box, 255 * ink[box.pixels], cut))
     return marks
 
 

@@ -34,13 +34,16 @@ class OnnxFile:
             raise InputError(f"{path}: OpenCV {cv2.__version__} cannot load this model") from None
 
     def run(self, images: NDArray[np.float32]) -> NDArray[np.float32]:
+        wrong = f"{self.path}: wrong shape: the model does not take an input of {images.shape}"
+        # OpenCV 5 runs some mismatches without complaint.
+        sides = zip(self.input_shape, images.shape, strict=False)
+        if len(self.input_shape) != images.ndim or any(a not in (0, b) for a, b in sides):
+            raise InputError(wrong)
         try:
             self._network.setInput(images)
             return np.asarray(self._network.forward(), np.float32)
         except cv2.error:
-            raise InputError(
-                f"{self.path}: wrong shape: the model does not take an input of {images.shape}"
-            ) from None
+            raise InputError(wrong) from None
 
 
 def _metadata(model: memoryview) -> dict[str, str]:

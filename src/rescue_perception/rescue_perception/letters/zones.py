@@ -1,13 +1,14 @@
 """CAETI-UAI's reader: stand the mark upright, cut it into 3 x 3 zones, and weigh their ink."""
 
 import math
+from collections.abc import Callable
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from rescue_perception.detection import Detection, Image, Mask, letter_at
-from rescue_perception.letters.ink import Mark, find_marks
+from rescue_perception.letters.ink import Mark
 
 # Each zone's ink, over the mean of the nine. Rows run from the top; sans-serif, then serif.
 _PATTERNS = {
@@ -27,19 +28,22 @@ _PATTERNS = {
 _ROLLS_RAD = np.radians(np.arange(0, 180, 7.5))
 _SIDE_PX, _SPREAD_PX = 48, 9.0  # a mark is redrawn with this standard deviation along each axis
 _ASYMMETRY_COST = 0.6
-_MISFIT_OF_NONE = 0.3  # a mark that matches no pattern better than this is no letter
 _DOUBT = 0.03
 
 
 class ZoneReader:
     letters = "".join(_PATTERNS)
 
+    def __init__(self, find_marks: Callable[[Image], list[Mark]], most_misfit: float) -> None:
+        """A mark that matches no pattern better than `most_misfit` is no letter."""
+        self._find_marks, self._most_misfit = find_marks, most_misfit
+
     def find(self, bgr: Image) -> list[Detection]:
-        readings = [self._name(mark) for mark in find_marks(bgr) if not mark.cut]
+        readings = [self._name(mark) for mark in self._find_marks(bgr) if not mark.cut]
         return [reading for reading in readings if reading.confidence > 0.5]
 
     def read(self, bgr: Image, valid: Mask | None = None) -> Detection | None:
-        whole = [m for m in find_marks(bgr) if not (m.cut or m.box.is_cut(bgr, valid))]
+        whole = [m for m in self._find_marks(bgr) if not (m.cut or m.box.is_cut(bgr, valid))]
         return self._name(whole[0]) if whole else None
 
     def _name(self, mark: Mark) -> Detection:
@@ -49,7 +53,7 @@ class ZoneReader:
         for patterns in _PATTERNS.values():
             errors = np.abs(both_ways_up - np.array(patterns)[:, None, None]).mean(axis=(3, 4))
             misfits.append((errors + _ASYMMETRY_COST * np.array(asymmetries)).min())
-        odds = np.exp((_MISFIT_OF_NONE - np.array(misfits)) / _DOUBT)
+        odds = np.exp((self._most_misfit - np.array(misfits)) / _DOUBT)
         return letter_at(mark.box, self.letters, odds / (1 + odds.sum()), mark.cut)
 
 
@@ -73,5 +77,6 @@ def _zones(view: Image) -> tuple[NDArray[np.float64], float]:
     left, top, width, height = cv2.boundingRect(view)
     tight = view[top : top + height, left : left + width].astype(np.float64)
     zones = np.asarray(cv2.resize(tight, (3, 3), interpolation=cv2.INTER_AREA), np.float64)
-    asymmetry = cv2.absdiff(view, cv2.flip(view, 1)).sum() / (2 * tight.sum())
+    soft = cv2.blur(view, (5, 5))  # so that a thin stroke may miss its mirror image a little
+    asymmetry = cv2.absdiff(soft, cv2.flip(soft, 1)).sum() / (2 * tight.sum())
     return zones / zones.mean(), float(asymmetry)

@@ -9,13 +9,14 @@ import numpy as np
 from rescue_perception.targets import disc
 from rescue_perception.targets.blobs import Blob, Floats, without_straight_sides
 from rescue_perception.targets.disc import RINGS
-from rescue_perception.targets.palette import BLACK, UNSEEN, Colours
+from rescue_perception.targets.palette import BLACK, UNSEEN, WALL, Colours
 from rescue_perception.targets.votes import Tally, count_votes
 
 SURE_ENOUGH = 0.85  # a fit of this quality ends the search
 
 _LEAST_PURITY, _LEAST_QUALITY = 0.66, 0.55
 _MOST_DISSENT = 0.36  # the share of any ring that a second colour may win
+_CLEAR_WIN = 0.55  # one ring may fall short of this share, being blurred or glared on
 _LEAST_SEEN, _LEAST_SEEN_IF_PLAIN = 0.4, 0.65
 _NARROWEST = 0.3
 _RIM_SLACK_RADII, _RIM_SLACK_PX = 0.035, 0.65
@@ -70,7 +71,8 @@ def _judge(colours: Colours, blob: Blob, to_disc: Floats, rings_inside: int) -> 
     winners = tally.winners
     if tally.purity < _LEAST_PURITY or (winners[: RINGS - rings_inside] != BLACK).any():
         return None
-    if (np.sort(tally.shares)[:, -2] * tally.quorum).max() > _MOST_DISSENT:
+    *_, runner_up, winner = np.sort(tally.shares)[tally.quorum == 1].T
+    if (runner_up > _MOST_DISSENT).any() or np.count_nonzero(winner < _CLEAR_WIN) > 1:
         return None
     if tally.seen < (_LEAST_SEEN if tally.boundaries else _LEAST_SEEN_IF_PLAIN):
         return None
@@ -82,8 +84,9 @@ def _judge(colours: Colours, blob: Blob, to_disc: Floats, rings_inside: int) -> 
     roundness = float(np.mean(np.abs(disc.radii(to_disc, blob.rim) - blob_radius) < slack))
     if roundness < _ROUND_ENOUGH - _CREDIT_PER_BOUNDARY * tally.boundaries:
         return None
-    ends_here = 1 - 0.2 * tally.surround[BLACK] - 0.5 * tally.surround[BLACK + 1 :].sum()
-    quality = tally.purity * roundness * ends_here
+    # Wall all round confirms the rim; black may be shadow; colour means that the disc goes on.
+    ends_here = 0.8 + 0.2 * tally.surround[WALL] - 0.3 * tally.surround[BLACK + 1 : WALL].sum()
+    quality = float(tally.purity * roundness * ends_here)
     return Fit(tally, quality) if quality >= _LEAST_QUALITY else None
 
 

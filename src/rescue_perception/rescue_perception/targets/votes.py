@@ -22,7 +22,7 @@ _WIDE_RING_PX = 1.8
 class Tally:
     shares: Floats  # a row a ring, outermost first: the share of its votes for each colour
     quorum: Floats  # from 0 for an unseen ring to 1
-    surround: Floats  # the same shares for the wall round the disc
+    surround: Floats  # the same round the disc, with a last entry for the wall
     box: Box
     seen: float  # the share of the disc that is in view
 
@@ -67,5 +67,5 @@ def count_votes(colours: Colours, to_disc: Floats, box: Box) -> Tally:
     votes = colours.votes.take(colours.codes[rows[voters], columns[voters]], axis=0)
     counts = (ballots @ votes)[::-1]
     turnout = counts.sum(axis=1).astype(np.float64)
-    shares = counts[:, :WALL] / (turnout[:, None] + 0.1)
-    return Tally(shares[1:], np.minimum(turnout[1:] / _QUORUM, 1.0), shares[0], box, seen)
+    shares = counts / (turnout[:, None] + 0.1)
+    return Tally(shares[1:, :WALL], np.minimum(turnout[1:] / _QUORUM, 1.0), shares[0], box, seen)
