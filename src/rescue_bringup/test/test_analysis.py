@@ -7,7 +7,7 @@ import struct
 import numpy as np
 import pytest
 
-from rescue_bringup.matches import analysis
+from rescue_bringup.matches.simulation import analysis
 from rescue_bringup.paths import config_dir
 from rescue_core.tokens import Token
 from rescue_sim.erebus.referee import rules

@@ -83,7 +83,7 @@ def test_an_unusable_output_folder_is_refused(tmp_path, capfd):
 
 def test_generate_refuses_what_it_cannot_make(tmp_path, capfd):
     simulation, out = ["generate", "--league", "simulation"], ["--out", tmp_path / "new.wbt"]
-    assert_refused(capfd, ["generate", "--league", "maze", *out], "Maze")
+    assert_refused(capfd, ["generate", "--league", "maze", *out], "Maze", ".json")
     assert_refused(capfd, [*simulation, "--size", "2x900", *out], "4 to 25")
     assert_refused(capfd, [*simulation, "--out", tmp_path / "notes.txt"], "notes.txt", ".wbt")
     assert not list(tmp_path.iterdir())

@@ -17,7 +17,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
     about = "play many matches, print a table and write results.json"
     parser = subparsers.add_parser("bench", help=about, description=about)
     add = parser.add_argument
-    add("worlds", nargs="+", type=Path, metavar="WORLD", help=".wbt files")
+    add("worlds", nargs="+", type=Path, metavar="WORLD", help=".wbt worlds or .json Maze fields")
     seeds, jobs = options.whole_number(1, MAX_SEEDS), options.whole_number(1, MAX_JOBS)
     add("--seeds", type=seeds, default=1, metavar="N", help="matches a world (default 1)")
     options.add_seed(parser, "the first seed")
@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     for setup in setups:
         options.print_notices(setup.world.path, setup.world.notices)
-    options.print_notices(setups[0].robot_path, setups[0].design.notices)
+    options.print_notices(setups[0].robot_path, setups[0].entry.notices)
     runner.prepare_folder(arguments.out)
     seeds = range(arguments.seed, arguments.seed + arguments.seeds)
     jobs = batch.plan(setups, seeds, arguments.out)

@@ -15,29 +15,25 @@ def add_parser(subparsers: options.Subparsers) -> None:
     about = "write a random legal world"
     parser = subparsers.add_parser("generate", help=about, description=about)
     add = parser.add_argument
-    add("--league", choices=("simulation", "maze"), required=True, help="only simulation so far")
-    add("--size", type=_size, default=(9, 8), metavar="WxH", help="in tiles (default 9x8)")
+    add("--league", choices=("simulation", "maze"), required=True, help="whose rules it follows")
+    add("--size", type=_size, metavar="WxH", help="in tiles (default 9x8; 8x6 for maze)")
     options.add_seed(parser, "chooses the world")
-    add("--out", type=Path, required=True, metavar="FILE", help="the .wbt file to write")
+    add("--out", type=Path, required=True, metavar="FILE", help="the .wbt or .json file to write")
     parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> int:
     """Write the world, and describe it as it will be read."""
-    if arguments.league == "maze":
-        raise InputError("--league maze: the Maze league is not supported yet")
-
-    from rescue_bringup.matches.description import describe_world
+    from rescue_bringup.matches.leagues import LEAGUES
     from rescue_bringup.matches.summary import world_summary
-    from rescue_sim.erebus.generator.generate import generate_world
-    from rescue_sim.erebus.worlds.loader import world_from_text
 
-    if arguments.out.suffix.lower() != ".wbt":
-        raise InputError(f"{arguments.out}: a Simulation world's name must end in .wbt")
-    columns, rows = arguments.size
-    text = generate_world(columns, rows, arguments.seed)
-    write_text(arguments.out, text)
-    print(world_summary(describe_world(world_from_text(text, arguments.out))))
+    league, path = LEAGUES[arguments.league], arguments.out
+    if path.suffix.lower() != league.suffix:
+        raise InputError(
+            f"{path}: a {league.name.title()} world's name must end in {league.suffix}"
+        )
+    write_text(path, league.generate(arguments.size or league.default_size, arguments.seed))
+    print(world_summary(league.describe(league.read_world(path))))
     return 0
 
 

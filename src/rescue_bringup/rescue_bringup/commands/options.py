@@ -5,10 +5,10 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
-    from rescue_bringup.matches.setup import Setup
+    from rescue_bringup.matches.league import Setup
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -37,12 +37,12 @@ def add_match_options(parser: argparse.ArgumentParser) -> None:
     """Add the options that say how a match is played."""
     add = parser.add_argument
     add("--strategy", metavar="NAME", help="a built-in strategy, or your own as module:Class")
-    add("--robot", type=Path, metavar="FILE", help="a robot from Erebus's customiser")
+    add("--robot", type=Path, metavar="FILE", help="Erebus customiser JSON, or Maze robot YAML")
     add("--params", type=Path, metavar="FILE", help="YAML that overrides the default parameters")
-    add("--rough", action="store_true", help="vary what may differ in real Webots, by seed")
+    add("--rough", action="store_true", help="harsher conditions, which vary by seed")
 
 
-def read_setup(world: Path | None, arguments: argparse.Namespace) -> "Setup":
+def read_setup(world: Path | None, arguments: argparse.Namespace) -> "Setup[Any]":
     """Read and check everything that a match needs."""
     # The arrays are small, so a library's threads would only fight other matches for the cores.
     for variable in THREAD_LIMITS:

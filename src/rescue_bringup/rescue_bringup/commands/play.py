@@ -11,7 +11,11 @@ def add_parser(subparsers: options.Subparsers) -> None:
     about = "play one match, and write result.json and report.html"
     parser = subparsers.add_parser("play", help=about, description=about)
     parser.add_argument(
-        "world", nargs="?", type=Path, metavar="WORLD", help="a .wbt file (default: built in)"
+        "world",
+        nargs="?",
+        type=Path,
+        metavar="WORLD",
+        help="a .wbt world or a .json Maze field (default: built in)",
     )
     options.add_seed(parser, "fixes the noise, and so the whole match")
     parser.add_argument("--out", type=Path, metavar="DIR", help="default: runs/WORLD-seedN")
@@ -28,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
     from rescue_bringup.matches import runner, summary
 
     options.print_notices(setup.world.path, setup.world.notices)
-    options.print_notices(setup.robot_path, setup.design.notices)
+    options.print_notices(setup.robot_path, setup.entry.notices)
     folder = arguments.out or Path("runs", f"{setup.world.path.stem}-seed{arguments.seed}")
     layout = "{percentage:3.0f}%|{bar}| {n}/{total} s of game time{postfix} [{elapsed}]"
     with tqdm(total=setup.world.game_time_s, bar_format=layout, disable=None, leave=False) as bar:

@@ -11,12 +11,13 @@ from dataclasses import dataclass
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
+from typing import Any
 
 from rescue_core.errors import InputError
 from rescue_core.files import read_json
 
+from .league import Setup
 from .runner import RESULT_FILE, Result, play_match
-from .setup import Setup
 
 MAX_RESULT_BYTES = 100_000_000
 BAD_INPUT_STATUS = 2
@@ -26,7 +27,7 @@ BAD_INPUT_STATUS = 2
 class Job:
     """One match, and the folder that its result goes in."""
 
-    setup: Setup
+    setup: Setup[Any]
     seed: int
     folder: Path
 
@@ -50,7 +51,7 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0))
 
 
-def plan(setups: Iterable[Setup], seeds: Sequence[int], out: Path) -> list[Job]:
+def plan(setups: Iterable[Setup[Any]], seeds: Sequence[int], out: Path) -> list[Job]:
     """Give each match a folder, keeping apart worlds that have the same name."""
     jobs, taken = [], set()
     for setup in setups:

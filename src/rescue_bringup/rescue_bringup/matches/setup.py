@@ -2,34 +2,17 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from rescue_bringup.parameters import load_parameters
 from rescue_bringup.paths import config_dir
-from rescue_core.errors import InputError
-from rescue_core.robot_design import RobotDesign, load_design
-from rescue_drivers.erebus.requirements import check_drivable
-from rescue_sim.erebus.worlds.model import World
 
-from .description import read_world
+from .league import Setup
+from .leagues import league_of
 
 PACKAGES = ("bringup", "core", "drivers", "mapping", "perception", "planner", "sim")
-
-
-@dataclass(frozen=True)
-class Setup:
-    """A world, a robot and its parameters. Equal fingerprints and seeds give equal matches."""
-
-    world: World
-    robot_path: Path
-    design: RobotDesign
-    parameters: dict[str, Any]
-    rough: bool
-    fingerprint: str
 
 
 def load_setup(
@@ -38,25 +21,20 @@ def load_setup(
     params_path: Path | None,
     strategy: str | None,
     rough: bool,
-) -> Setup:
+) -> Setup[Any]:
     """Read the user's files; None stands for the built-in one."""
-    world = read_world(world_path or config_dir() / "worlds" / "builtin.wbt")
-    if world.missing_presets:
-        raise InputError(
-            f"{world.path}: cannot be played without the Area 4 preset "
-            f"../protos/{world.missing_presets[0]}.proto; put it in Erebus's game/worlds/ folder"
-        )
-    robot_path = robot_path or config_dir() / "robots" / "erebus.json"
-    design = load_design(robot_path)
-    check_drivable(design, robot_path)
-    parameters = load_parameters(params_path, strategy)
+    world_path = world_path or config_dir() / "worlds" / "builtin.wbt"
+    league = league_of(world_path)
+    world = league.read_world(world_path)
+    robot_path = robot_path or config_dir() / "robots" / league.default_robot
+    entry = league.enter(world, robot_path, params_path, strategy)
     inputs = [
         [_digest(world.path), _digest(robot_path), _code_digest()],
-        [world.path.name, robot_path.name, world.protos, parameters, rough],
+        [world.path.name, robot_path.name, league.outside_inputs(world), entry.parameters, rough],
     ]
     text = json.dumps(inputs, sort_keys=True, default=str)
     fingerprint = hashlib.sha256(text.encode()).hexdigest()
-    return Setup(world, robot_path, design, parameters, rough, fingerprint)
+    return Setup(league, world, robot_path, entry, rough, fingerprint)
 
 
 def _digest(path: Path) -> str:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
+from .league import Figure, Rows
+from .leagues import LEAGUES
+
 Result = dict[str, Any]
-Rows = list[tuple[str, ...]]
 
 
 def share_of_max(result: Result) -> float:
@@ -19,17 +21,15 @@ def world_summary(world: dict[str, Any]) -> str:
     def count(key: str, kind: str) -> int:
         return sum(sign["kind"] == kind for sign in world[key])
 
-    floor = ", ".join(f"{len(world[key])} {key}" for key in ("checkpoints", "swamps", "holes"))
     rows: Rows = [
         ("World", world["world"]),
         ("Field", f"{world['columns']} x {world['rows']} tiles"),
-        ("Areas", ", ".join(map(str, world["areas"]))),
+        *LEAGUES[world["league"]].feature_rows(world),
         ("Tokens", f"{count('tokens', 'letter')} letters, {count('tokens', 'target')} targets"),
         (
             "Decoys",
             f"{count('fakes', 'fake_letter')} letters, {count('fakes', 'fake_target')} targets",
         ),
-        ("Floor", f"{floor}, {world['obstacles']} obstacles"),
         ("Game time", f"{world['game_time_s']} s"),
         ("Max score", f"{world['max_score']:.2f}"),
     ]
@@ -38,14 +38,15 @@ def world_summary(world: dict[str, Any]) -> str:
 
 def match_rows(result: Result) -> Rows:
     """Return a match's headline figures, as label and value."""
-    found, right = result["tokens_found"], result["tokens_right_type"]
+    league = LEAGUES[result["league"]]
+    tokens, mapped = league.tokens_figure, league.map_figure
     return [
         (
             "Score",
             f"{result['score']:.2f} of {result['max_score']:.2f} ({share_of_max(result):.1%})",
         ),
-        ("Tokens", f"{found} of {result['tokens_total']} found, {right} with the right type"),
-        ("Map", f"{result['map_correctness']:.1%} correct"),
+        (tokens.label, f"{result[tokens.key]} of {result['tokens_total']}"),
+        (mapped.label, f"{result[mapped.key]:.1%}"),
         ("Exit bonus", "yes" if result["exit_bonus"] else "no"),
         ("Misidentifications", str(result["misidentifications"])),
         ("Lacks of progress", str(result["lack_of_progress"])),
@@ -63,9 +64,20 @@ def match_summary(result: Result) -> str:
 
 
 def bench_summary(results: Sequence[Result]) -> str:
-    """Return a row for each match, then the figures over all of them."""
-    header = ("World", "Seed", "Score", "Max", "Share", "Right", "Map", "Exit", "Misid", "LoP")
-    rows: Rows = [(*header, "Time s", "Error mm", "ms/tick")]
+    """Return, for each league, a row for each match and then the figures over all of them."""
+    groups = {
+        league: [r for r in results if r["league"] == name] for name, league in LEAGUES.items()
+    }
+    return "\n\n".join(
+        _league_summary(group, league.tokens_figure, league.map_figure)
+        for league, group in groups.items()
+        if group
+    )
+
+
+def _league_summary(results: Sequence[Result], tokens: Figure, mapped: Figure) -> str:
+    header = ("World", "Seed", "Score", "Max", "Share", tokens.column, mapped.column, "Exit")
+    rows: Rows = [(*header, "Misid", "LoP", "Time s", "Error mm", "ms/tick")]
     rows += [
         (
             result["world"],
@@ -73,8 +85,8 @@ def bench_summary(results: Sequence[Result]) -> str:
             f"{result['score']:.2f}",
             f"{result['max_score']:.2f}",
             f"{share_of_max(result):.1%}",
-            f"{result['tokens_right_type']}/{result['tokens_total']}",
-            f"{result['map_correctness']:.1%}",
+            f"{result[tokens.key]}/{result['tokens_total']}",
+            f"{result[mapped.key]:.1%}",
             "yes" if result["exit_bonus"] else "no",
             str(result["misidentifications"]),
             str(result["lack_of_progress"]),
@@ -84,15 +96,15 @@ def bench_summary(results: Sequence[Result]) -> str:
         )
         for result in results
     ]
-    return f"{_table(rows, numbers=True)}\n\n{_table(_totals(results))}"
+    return f"{_table(rows, numbers=True)}\n\n{_table(_totals(results, tokens, mapped))}"
 
 
-def _totals(results: Sequence[Result]) -> Rows:
+def _totals(results: Sequence[Result], tokens: Figure, mapped: Figure) -> Rows:
     def total(key: str) -> float:
         return sum(result[key] for result in results)
 
     count, shares = len(results), [share_of_max(result) for result in results]
-    right, tokens = total("tokens_right_type"), total("tokens_total")
+    right, possible = total(tokens.key), total("tokens_total")
     errors_mm = [1000 * e for r in results if (e := r["position_error_p95_m"]) is not None]
     error = f"{fmean(errors_mm):.1f} mm mean, {max(errors_mm):.1f} mm worst" if errors_mm else "-"
     lost = {
@@ -101,8 +113,8 @@ def _totals(results: Sequence[Result]) -> Rows:
     }
     return [
         ("Score / max_score", f"{fmean(shares):.1%} mean, {min(shares):.1%} lowest"),
-        ("Tokens with the right type", f"{right} of {tokens} ({right / (tokens or 1):.1%})"),
-        ("Map correctness", f"{total('map_correctness') / count:.1%} mean"),
+        (tokens.label, f"{right} of {possible} ({right / (possible or 1):.1%})"),
+        (mapped.label, f"{total(mapped.key) / count:.1%} mean"),
         ("Exit bonus", f"{total('exit_bonus')} of {count} matches"),
         ("Misidentifications", f"{total('misidentifications') / count:.2f} a match"),
         ("Lacks of progress", f"{total('lack_of_progress') / count:.2f} a match"),

@@ -1,17 +1,16 @@
 """The field from above, as SVG in millimetres, with the path driven and each token's fate."""
 
-from html import escape
 from typing import Any
 
 import numpy as np
 
 from rescue_sim.erebus.worlds.model import Sign, World
-from rescue_sim.erebus.worlds.solids import FLOOR_Y_M, Array, Mesh, Solid, outline
+from rescue_sim.erebus.worlds.solids import FLOOR_Y_M, Mesh, Solid, outline
 
-MM_PER_M = 1000
+from .markup import MM_PER_M, badge, driven_path, subpaths
+
 MARGIN_MM = 20
 BADGE_OFFSET_M = 0.017
-JUMP_M = 0.05  # path points further apart than this are a relocation, not driving
 FLOOR_FILLS = {"checkpoint": "#aebfd6", "hole": "#1c1c1c"}
 PLAIN_FLOOR_FILL = "#f1efe9"
 SOLID_FILLS = {"wall": "#2f6570", "obstacle": "#777777"}
@@ -24,13 +23,13 @@ def field_svg(world: World, result: dict[str, Any]) -> str:
     right, bottom = np.multiply(world.bounds.max_xz, MM_PER_M) + MARGIN_MM
     lowest_first = sorted(world.solids, key=lambda solid: solid.surface in SOLID_FILLS)
     parts = [_solid(solid) for solid in lowest_first]
-    parts.append(_badge(world.start.x, world.start.z, "start", "start", "Start"))
-    parts.append(_path(np.reshape(result["path"], (-1, 4))[:, 1:3]))
+    parts.append(badge(world.start.x, world.start.z, "start", "start", "Start"))
+    parts.append(driven_path(np.reshape(result["path"], (-1, 4))[:, 1:3]))
     parts += [_sign(fake, "decoy") for fake in world.fakes]
     fates = (token["fate"] for token in result["tokens"])
     parts += [_sign(token, fate) for token, fate in zip(world.tokens, fates, strict=True)]
     parts += [
-        _badge(event["x"], event["z"], "penalty", "!", f"{event['kind']}: {event['detail']}")
+        badge(event["x"], event["z"], "penalty", "!", f"{event['kind']}: {event['detail']}")
         for event in result["events"]
         if event["kind"] in ("misidentification", "lack_of_progress")
     ]
@@ -46,11 +45,11 @@ def _solid(solid: Solid) -> str:
         return f'<rect class="tile" {box} fill="{_floor_fill(solid)}"/>'
     fill = SOLID_FILLS[solid.surface]
     if isinstance(solid, Mesh):  # it need not be closed, so draw only its sides
-        sides = _subpaths(outline(solid, FLOOR_Y_M + 0.01))
+        sides = subpaths(outline(solid, FLOOR_Y_M + 0.01))
         return f'<path d="{sides}" stroke="{fill}" stroke-width="4" stroke-linecap="round"/>'
     corners = solid.triangles()
     upward = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])[:, 1] > 1e-9
-    return f'<path d="{_subpaths(corners[upward][..., ::2])}" fill="{fill}"/>'
+    return f'<path d="{subpaths(corners[upward][..., ::2])}" fill="{fill}"/>'
 
 
 def _floor_fill(solid: Solid) -> str:
@@ -62,28 +61,7 @@ def _floor_fill(solid: Solid) -> str:
     return "#" + "".join(f"{round(255 * channel):02x}" for channel in paler)
 
 
-def _path(points_xz: Array) -> str:
-    jumps = np.flatnonzero(np.linalg.norm(np.diff(points_xz, axis=0), axis=1) > JUMP_M) + 1
-    return f'<path class="driven" d="{_subpaths(np.split(points_xz, jumps))}"/>'
-
-
-def _subpaths(lines: Array | list[Array]) -> str:
-    texts = (" ".join(f"{x:.1f},{z:.1f}" for x, z in line * MM_PER_M) for line in lines)
-    return "".join(f"M{text}" for text in texts if text)
-
-
 def _sign(sign: Sign, fate: str) -> str:
     x, z = np.add(sign.position[::2], np.multiply(sign.normal_xz, BADGE_OFFSET_M))
     label = SYMBOLS.get(sign.symbol, sign.code or "◎")
-    return _badge(x, z, fate, label, f"{sign.name} ({sign.symbol}): {fate.replace('_', ' ')}")
-
-
-def _badge(x: float, z: float, style: str, label: str, tooltip: str) -> str:
-    place = f"translate({x * MM_PER_M:.1f} {z * MM_PER_M:.1f})"
-    shape = '<circle r="15"/>'
-    if style == "start":
-        shape = '<rect x="-45" y="-45" width="90" height="90" rx="8"/>'
-    return (
-        f'<g class="badge {style}" transform="{place}"><title>{escape(tooltip)}</title>'
-        f"{shape}<text>{escape(label)}</text></g>"
-    )
+    return badge(x, z, fate, label, f"{sign.name} ({sign.symbol}): {fate.replace('_', ' ')}")

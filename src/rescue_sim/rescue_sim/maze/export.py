@@ -1,5 +1,6 @@
 """Builds a field from the map export of RoboCupJunior's scoring system."""
 
+from functools import partial
 from pathlib import Path
 
 from rescue_core.files import read_json
@@ -61,6 +62,8 @@ def field_from_export(document: object, path: Path) -> Field:
     levels.set_heights(tiles.values(), start, slopes)
     if any(slope.kind == "ramp" and not slope.tiles[0].rise_m for slope in slopes):
         notices.append("a ramp has both ends on one level, so it lies flat")
+    if defect := levels.find_defect(tiles.values()):
+        notices.append(defect)
     signs = _read_signs(sheet, tiles, notices)
     return Field(
         path=path,
@@ -72,7 +75,8 @@ def field_from_export(document: object, path: Path) -> Field:
         slopes=tuple(slopes),
         signs=tuple(signs),
         notices=tuple(dict.fromkeys(notices)),
-        defect=levels.find_defect(tiles.values()),
+        defect=defect,
+        rebuild=partial(field_from_export, document, path),
     )
 
 

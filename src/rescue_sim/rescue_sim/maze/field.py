@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from rescue_core.errors import InputError
+
 TILE_M = 0.3
 HALF_WALL_M = 0.01
 WALL_HEIGHT_M = 0.15
@@ -137,6 +139,11 @@ class Field:
     signs: tuple[Sign, ...]
     notices: tuple[str, ...]
     defect: str | None
+    rebuild: Callable[[], "Field"]
+
+    def __reduce__(self) -> tuple[Callable[[], "Field"], tuple[()]]:
+        """Travel to another process as the export: the web of tiles is too deep to pickle."""
+        return self.rebuild, ()
 
     @cached_property
     def victims(self) -> list[Sign]:
@@ -162,6 +169,10 @@ class Field:
         for cell, tile in self.tiles.items():
             stacks.setdefault((cell.column, cell.row), []).append(tile)
         return stacks
+
+    def check_buildable(self) -> None:
+        if self.defect:
+            raise InputError(f"{self.path}: cannot be played: {self.defect}")
 
     def tile_at(self, x_m: float, y_m: float, z_m: float) -> Tile | None:
         """Return the tile at a point: of a bridge and the tile under it, the nearer."""

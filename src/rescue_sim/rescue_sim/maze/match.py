@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rescue_core.errors import InputError
 from rescue_core.maze_robot import MazeRobot
 
 from ..engine.pose import Array, Pose
@@ -42,8 +41,7 @@ class MazeMatch:
     """
 
     def __init__(self, field: Field, robot: MazeRobot, seed: int = 0, rough: bool = False) -> None:
-        if field.defect:
-            raise InputError(f"{field.path}: cannot be built: {field.defect}")
+        field.check_buildable()
         self.field, self.robot = field, robot
         self._stopwatch = Stopwatch()
         with self._stopwatch:

@@ -19,11 +19,13 @@ STEP_M = 0.02
 SIGN_HEIGHT_M = 0.07
 
 _SIGN_SHIFT_M = 0.06  # along the wall, from its middle
+_TREAD_M = 0.075
 _HUMP_STEP_M = (0.015, STEP_M)
 _HUMP_LENGTHS_M = (0.26, 0.16)
 _BUMP_M, _ZONE_BUMP_M = (0.005, 0.01), (0.01, 0.02)
 _BUMP_SHIFT_M, _BUMP_SKEW_RAD = 0.06, 0.25
-_DEBRIS_A_TILE, _DEBRIS_THICKNESS_M, _DEBRIS_LENGTH_M = 4, (0.002, 0.004), (0.05, 0.12)
+_DEBRIS_A_TILE = 4
+_DEBRIS_SIZES_M = ((0.007, 0.03, 0.05), (0.012, 0.04, 0.12))  # half of each is in the floor
 _SHEET_M, _SHEET_SHIFT_M = 0.28, 0.005
 _FILM_M = 2e-4  # lifts paper clear of what it is stuck to
 _SCUFF_CHANCE, _SCUFF_M = 0.4, (0.002, 0.02)
@@ -88,7 +90,8 @@ class Scenery:
         if tile.rise_m:
             count = math.ceil(tile.rise_m / STEP_M)
             step_m = tile.rise_m / count
-            lengths_m = [TILE_M * (count - index - 0.5) / count for index in range(count)]
+            tread_m = min(_TREAD_M, TILE_M / count)
+            lengths_m = [TILE_M - index * tread_m for index in range(count)]
         else:
             step_m, lengths_m = self._random.uniform(*_HUMP_STEP_M), list(_HUMP_LENGTHS_M)
         for index, length_m in enumerate(lengths_m):
@@ -126,19 +129,14 @@ class Scenery:
             across_rad += random.uniform(-_BUMP_SKEW_RAD, _BUMP_SKEW_RAD)
             aside = Pose.on_floor(0, 0, across_rad).rotation[:, 1]
             place_m = aside * random.uniform(-_BUMP_SHIFT_M, _BUMP_SHIFT_M) - (0, 0, LIP_M / 2)
-            self._add_rod(floor, place_m, across_rad, 2 * height_m, _SHEET_M)
+            size_m = np.array([2 * height_m, 2 * height_m, _SHEET_M])
+            self._add(Collider("cylinder", _lying(floor, place_m, across_rad), size_m), _WOOD)
         elif dangerous and tile.colour == "white" and not tile.slope_kind:
+            # Real debris rolls and slides. Ours is fixed, so it is rounded, lest it catch a wheel.
             for _ in range(_DEBRIS_A_TILE):
-                thickness_m = random.uniform(*_DEBRIS_THICKNESS_M)
-                place_m = np.append(random.uniform(-TILE_M / 4, TILE_M / 4, 2), 0.0)
-                length_m = random.uniform(*_DEBRIS_LENGTH_M)
-                self._add_rod(floor, place_m, random.uniform(0, math.pi), thickness_m, length_m)
-
-    def _add_rod(
-        self, floor: Pose, place_m: Array, yaw_rad: float, thickness_m: float, length_m: float
-    ) -> None:
-        pose = floor.carry(place_m, Pose.on_floor(0, 0, yaw_rad).rotation @ _PITCHED_UP)
-        self._add(Collider("cylinder", pose, np.array([thickness_m, thickness_m, length_m])), _WOOD)
+                place_m = np.append(random.uniform(-TILE_M / 4, TILE_M / 4, 2), -LIP_M)
+                pose = _lying(floor, place_m, random.uniform(0, math.pi))
+                self._add(Collider("ellipsoid", pose, random.uniform(*_DEBRIS_SIZES_M)), _WOOD)
 
     def _add_sign(self, sign: Sign) -> None:
         random = self._random
@@ -162,6 +160,11 @@ def _matte(colour: Array, texture: np.ndarray | None = None) -> Material:
 
 def _upright(tile: Tile, yaw_rad: float, height_m: float) -> Pose:
     return Pose(np.array([*tile.cell.centre_m, height_m]), Pose.on_floor(0, 0, yaw_rad).rotation)
+
+
+def _lying(floor: Pose, place_m: Array, yaw_rad: float) -> Pose:
+    """Return the pose of something whose x points up and whose z lies along the floor."""
+    return floor.carry(place_m, Pose.on_floor(0, 0, yaw_rad).rotation @ _PITCHED_UP)
 
 
 def _surface(tile: Tile) -> Pose:

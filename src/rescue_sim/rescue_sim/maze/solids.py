@@ -11,7 +11,7 @@ _ROUND_SIDES = 16
 
 
 def skin(solid: Collider) -> Array:
-    """Return a box's or a cylinder's triangles, anticlockwise seen from outside."""
+    """Return the triangles, anticlockwise from outside. An ellipsoid is drawn as a cylinder."""
     unit = _BOX if solid.shape == "box" else _CYLINDER
     return (unit * solid.size_m / 2) @ solid.pose.rotation.T + solid.pose.position_m
 

@@ -7,7 +7,7 @@ from ..field import HALF_WALL_M, LETTER_KITS, RING_VALUES, TILE_M, Cell, Side
 from ..glyphs import FAKE_LETTERS
 from .plan import DeadEndError, Plan, pick
 
-_USUAL_TILES = 44
+_USUAL_AREA_TILES = 48
 # How many of each a field of the usual size has, at least and at most.
 _COUNTS = {
     "black": (1, 3),
@@ -24,7 +24,7 @@ _OBSTACLE_RADIUS_M = (0.025, 0.04)  # against a wall, the largest leaves 21 cm t
 
 def furnish(plan: Plan, random: Random) -> None:
     """Choose the start, and place the floor colours, hazards, victims and fakes."""
-    scale = len(plan.tiles) / _USUAL_TILES
+    scale = plan.columns * plan.rows / _USUAL_AREA_TILES
     counts = {key: max(round(random.randint(*span) * scale), 1) for key, span in _COUNTS.items()}
     # Whatever is put on a tile takes it out of `bare`, and signs only face what stays bare.
     bare = [cell for cell in plan.tiles if cell not in plan.slopes + plan.island[:1]]
@@ -36,7 +36,6 @@ def furnish(plan: Plan, random: Random) -> None:
     plan.start = take([cell for cell in bare if cell not in plan.zone + plan.island])
     if plan.zone:
         plan.tiles[take(plan.zone[:1])]["red"] = True
-        plan.tiles[take(plan.zone[1:])]["speedbump"] = True
     blocked: list[Cell] = []
     for _ in range(counts["black"]):
         blocked.append(take([cell for cell in bare if _can_block(plan, cell, blocked)]))
@@ -52,7 +51,13 @@ def furnish(plan: Plan, random: Random) -> None:
             _add_obstacle(plan, blocked[-1], random.choice(plan.walls(blocked[-1])), random)
     for _ in range(counts["steps"]):
         plan.tiles[take([cell for cell in bare if _suits_stairs(plan, cell)])]["steps"] = True
-    for flag in ("checkpoint", "blue", "speedbump"):
+    # A wheel that skids sideways catches on a bump, so bumps lie only where no turn is needed.
+    corridors = [cell for cell in bare if _is_corridor(plan, cell)]
+    random.shuffle(corridors)
+    corridors.sort(key=lambda cell: cell not in plan.zone)
+    for cell in corridors[: counts["speedbump"]]:
+        plan.tiles[take([cell])]["speedbump"] = True
+    for flag in ("checkpoint", "blue"):
         for _ in range(counts[flag]):
             plan.tiles[take([cell for cell in bare if cell not in plan.zone])][flag] = True
     _hang_signs(plan, bare, counts["victim"], counts["fake"], random)
@@ -70,14 +75,18 @@ def _beside_slope(plan: Plan, cell: Cell) -> bool:
     return any(cell.beyond(side) in plan.slopes for side in plan.exits[cell])
 
 
-def _suits_stairs(plan: Plan, cell: Cell) -> bool:
-    """Stairs stand between two walls, with a tile to drive onto at either end."""
+def _is_corridor(plan: Plan, cell: Cell) -> bool:
+    """Say whether a tile lies between two walls, with a tile to drive onto at either end."""
     exits = plan.exits[cell]
-    if len(exits) != 2 or exits[0].opposite is not exits[1] or _beside_slope(plan, cell):
+    if len(exits) != 2 or exits[0].opposite is not exits[1]:
         return False
     ends = [cell.beyond(side) for side in exits]
-    taken = any(plan.tiles[end].keys() & {"black", "steps"} or plan.extras[end] for end in ends)
-    return not taken
+    return not any("black" in plan.tiles[end] or "obstacle" in plan.extras[end] for end in ends)
+
+
+def _suits_stairs(plan: Plan, cell: Cell) -> bool:
+    beside_stairs = any("steps" in plan.tiles[cell.beyond(side)] for side in plan.exits[cell])
+    return _is_corridor(plan, cell) and not (beside_stairs or _beside_slope(plan, cell))
 
 
 def _rooms(plan: Plan, bare: list[Cell]) -> list[list[Cell]]:

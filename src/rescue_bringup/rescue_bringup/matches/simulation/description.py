@@ -1,22 +1,12 @@
 """A world as `rescue world` describes it. Positions are Webots': x right, z down the map."""
 
-from pathlib import Path
 from typing import Any
 
-from rescue_core.errors import InputError
 from rescue_sim.erebus.referee import rules
 from rescue_sim.erebus.referee.answer import answer_matrix
-from rescue_sim.erebus.worlds.loader import load_world
 from rescue_sim.erebus.worlds.model import Sign, World
 
 FORMAT = 1
-
-
-def read_world(path: Path) -> World:
-    """Load a Simulation world, and refuse a Maze field in plain words."""
-    if path.suffix.lower() == ".json":
-        raise InputError(f"{path}: not a .wbt world; Maze fields (.json) are not supported yet")
-    return load_world(path)
 
 
 def describe_world(world: World) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from rescue_sim.erebus.referee import rules
 from rescue_sim.erebus.referee.referee import Referee
 from rescue_sim.erebus.worlds.model import Sign
 
+from .. import league
 from .description import describe_sign
 
 CAUSES = ("unseen", "misread", "out_of_time", "checkpoints", "penalty", "exit", "map")
@@ -25,7 +26,6 @@ CAUSE_OF_FATE = {
 SAME_TOKEN_M = 0.03
 PASSED_BY_M = 0.15
 LATE_SHARE = 0.9  # a robot that leaves after this share of the game time left for lack of it
-DRIVING_M_S = (0.01, 0.5)  # slower is standing or turning; faster is the referee's relocation
 
 
 def token_fates(referee: Referee, beliefs: Sequence[Token]) -> list[dict[str, Any]]:
@@ -71,14 +71,8 @@ def losses(referee: Referee, fates: Sequence[str]) -> dict[str, float]:
 
 def position_error_p95_m(referee: Referee, poses: NDArray[np.float64]) -> float | None:
     """Compare the robot's (time, map x, map y) with the truth, over the time that it drove."""
-    if len(referee.path) < 2 or len(poses) == 0:
-        return None
-    time_s, x, z, _ = np.array(referee.path).T
-    speed = np.hypot(np.gradient(x, time_s), np.gradient(z, time_s))
-    true_x, true_z, true_speed = (np.interp(poses[:, 0], time_s, row) for row in (x, z, speed))
-    driving = (true_speed > DRIVING_M_S[0]) & (true_speed < DRIVING_M_S[1])
-    errors_m = np.hypot(poses[:, 1] - true_x, poses[:, 2] + true_z)[driving]
-    return round(float(np.percentile(errors_m, 95)), 5) if errors_m.size else None
+    time_s, x, z, _ = np.reshape(referee.path, (-1, 4)).T
+    return league.position_error_p95_m(np.column_stack([time_s, x, -z]), poses)
 
 
 def _belief_about(token: Sign, beliefs: Sequence[Token]) -> Token | None:

@@ -1,0 +1,1 @@
+"""Maze-league matches, on fields from the scoring system."""

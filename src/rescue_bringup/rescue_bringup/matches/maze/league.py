@@ -1,0 +1,119 @@
+"""The Maze league, as the commands see it."""
+
+import json
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rescue_bringup.report.maze import maze_sections
+from rescue_core.maze.tiles import SIDES, Side
+from rescue_core.maze_robot import load_maze_robot
+from rescue_sim.engine.pose import Pose
+from rescue_sim.maze.export import load_field
+from rescue_sim.maze.field import Field
+from rescue_sim.maze.generator import DEFAULT_SIZE, generate_export
+
+from ..league import (
+    Entry,
+    Figure,
+    Json,
+    League,
+    Played,
+    Progress,
+    Rows,
+    Setup,
+    position_error_p95_m,
+)
+from ..maze_walls import walls_right
+from . import analysis
+from .description import describe_field
+
+if TYPE_CHECKING:
+    from rescue_sim.maze.match import MazeMatch
+
+
+class MazeLeague(League[Field]):
+    name = "maze"
+    suffix = ".json"
+    default_size = DEFAULT_SIZE
+    default_robot = "theseus.yaml"
+    tokens_figure = Figure("tokens_found", "Victims", "Victims identified")
+    map_figure = Figure("walls_right_share", "Walls", "Walls right on visited tiles")
+
+    def generate(self, size: tuple[int, int], seed: int) -> str:
+        return json.dumps(generate_export(seed, size), indent=1) + "\n"
+
+    def read_world(self, path: Path) -> Field:
+        return load_field(path)
+
+    def describe(self, world: Field) -> Json:
+        return describe_field(world)
+
+    def feature_rows(self, description: Json) -> Rows:
+        def counts(*keys: str) -> str:
+            return ", ".join(f"{len(description[key])} {key.replace('_', ' ')}" for key in keys)
+
+        return [
+            ("Tiles", f"{description['tiles']}: {counts('floating', 'dangerous_zone')}"),
+            ("Levels", ", ".join(f"{height_m:.2f} m" for height_m in description["levels_m"])),
+            ("Floor", counts("checkpoints", "black", "blue")),
+            ("Terrain", counts("ramps", "stairs", "bumps", "obstacles")),
+        ]
+
+    def enter(
+        self, world: Field, robot_path: Path, params_path: Path | None, strategy: str | None
+    ) -> Entry:
+        world.check_buildable()
+        robot = load_maze_robot(robot_path)
+
+        from rescue_bringup.parameters import load_maze_parameters
+
+        parameters = load_maze_parameters(params_path, strategy)
+        return Entry(robot, parameters, parameters["maze_planner"]["strategy"])
+
+    def play(self, setup: Setup[Field], seed: int, show: Progress) -> Played:
+        from rescue_bringup.maze_compose import drive_maze
+        from rescue_sim.maze.match import MazeMatch
+        from rescue_sim.maze.sensors import yaw_of
+
+        started_s = time.process_time()
+        match = MazeMatch(setup.world, setup.entry.design, seed, setup.rough)
+        referee = match.referee
+        log = drive_maze(
+            match,
+            setup.robot_path,
+            setup.entry.parameters,
+            lambda: show(match.time_s, referee.score),
+        )
+        cpu_time_s = time.process_time() - started_s
+        start_yaw_rad = Side.nearest(yaw_of(match.start_pose)).yaw_rad
+        right, mapped = walls_right(setup.world, start_yaw_rad, log.tiles)
+        total = max(mapped, len(SIDES) * len(referee.visited))  # a tile left out is all wrong
+        result = {
+            "position_error_p95_m": position_error_p95_m(
+                _path_in_map(match, start_yaw_rad), log.poses
+            ),
+            "walls_right": right,
+            "walls_total": total,
+            "walls_right_share": right / total,
+            "losses": analysis.losses(referee),
+            **match.result(),
+            "tokens": analysis.victim_fates(referee),
+            "diagnostics": log.complaints,
+            "kits": np.round(match.kits_m, 4).tolist(),
+            "path": np.round(match.path, 4).tolist(),
+        }
+        return Played(result, cpu_time_s, match.cpu_time_s, len(log.poses))
+
+    def report_sections(self, world: Field, result: Json) -> dict[str, str]:
+        return maze_sections(world, result)
+
+
+def _path_in_map(match: "MazeMatch", start_yaw_rad: float) -> NDArray[np.float64]:
+    """The robot's map has its origin on the start tile, and x the way that it first faced."""
+    path = np.reshape(match.path, (-1, 5))
+    axes = Pose.on_floor(0, 0, start_yaw_rad).rotation[:2, :2]
+    return np.column_stack([path[:, 0], (path[:, 1:3] - match.field.start.cell.centre_m) @ axes])

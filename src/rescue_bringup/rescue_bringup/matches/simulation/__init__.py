@@ -1,0 +1,1 @@
+"""Simulation-league matches, on Erebus worlds."""

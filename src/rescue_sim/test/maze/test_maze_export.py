@@ -1,0 +1,181 @@
+"""Reading the scoring system's maps."""
+
+import copy
+import json
+import math
+import pickle
+import random
+from pathlib import Path
+
+import pytest
+
+from rescue_core.errors import InputError
+from rescue_sim.maze.export import field_from_export, load_field
+from rescue_sim.maze.field import Cell, Side
+from rescue_sim.maze.generator import generate, generate_export
+
+PATH = Path("map.json")
+ISLAND = """
++-+-+-+-+
+|S......|
++.+.+-+.+
+|...|...|
++.+.+.+.+
+|.......|
++-+-+-+-+
+"""
+# The ramp climbs eastward. The upper floor turns back over the lower one's second row.
+LOWER = """
++-+-+-+.+
+|S././|..
++.+-+-+.+
+|...|....
++-+-+.+.+
+"""
+UPPER = """
++.+.+-+-+
+....|...|
++.+-+-+.+
+..|.....|
++.+-+-+-+
+"""
+LIFT = {"5,1,0": {"changeFloorTo": 1}, "5,1,1": {"changeFloorTo": 0}}
+
+
+def target(centre_first):
+    rings = {f"ring{number}": ring for number, ring in enumerate(centre_first, 1)}
+    return {"victims": {"top": "Cognitive"}, "cognitiveTargets": {"top": {"rings": rings}}}
+
+
+def floating(field):
+    return {cell[:2] for cell, tile in field.tiles.items() if not tile.linear}
+
+
+def test_a_tile_floats_when_no_wall_joins_it_to_the_start(export_of):
+    assert floating(field_from_export(export_of(ISLAND), PATH)) == {(2, 1)}
+
+
+def test_a_black_tile_joins_walls_as_a_fence_would(export_of):
+    assert not floating(
+        field_from_export(export_of(ISLAND, tiles={"7,5,0": {"black": True}}), PATH)
+    )
+
+
+def test_the_maps_own_linear_flag_decides(export_of):
+    export = export_of(ISLAND)
+    export["cells"]["5,3,0"] = {"isTile": True, "isLinear": True}
+    assert not floating(field_from_export(export, PATH))
+
+
+@pytest.mark.parametrize(
+    ("centre_first", "outermost_first", "kits"),
+    [("KBBYR", "RYBBK", 1), ("BCCYR", "RYBBK", 1), ("BCGGY", "YGGBK", 2), ("KKYYY", "YYYKK", None)],
+)
+def test_both_ring_alphabets(corridor, centre_first, outermost_first, kits):
+    field = corridor("S.", {"3,1,0": target(centre_first)})
+    assert [(sign.symbol, sign.kits) for sign in field.signs] == [(outermost_first, kits)]
+    assert not field.notices
+
+
+def test_one_target_settles_the_alphabet_for_all(corridor):
+    field = corridor("S..", {"3,1,0": target("BGGYY"), "5,1,0": target("CYYYY")})
+    assert [sign.kits for sign in field.signs] == [0, 2]
+
+
+def test_an_ambiguous_alphabet_is_named_and_a_mixed_one_refused(corridor):
+    assert "read as blue" in corridor("S.", {"3,1,0": target("BYYYY")}).notices[0]
+    with pytest.raises(InputError, match="two ring alphabets"):
+        corridor("S.", {"3,1,0": target("KCYYY")})
+
+
+def test_default_rings_and_erased_walls_mean_nothing(export_of):
+    export = export_of("+-+-+ |S..| +-+-+", tiles={"3,1,0": target("YYYYY") | {"victims": {}}})
+    export["cells"] |= {"2,1,0": {"isWall": False, "virtualWall": True}, "99,1,0": {"isTile": True}}
+    field = field_from_export(export, PATH)
+    assert (len(field.tiles), field.signs, field.notices) == (2, (), ())
+
+
+def test_victims_of_2025_keep_their_kits(corridor):
+    field = corridor("S.", {"3,1,0": {"victims": {"top": "H", "right": "Yellow", "bottom": "U"}}})
+    assert [(s.kind, s.kits) for s in field.signs] == [("letter", 2), ("target", 1), ("letter", 0)]
+
+
+def test_a_ramp_of_two_tiles_lifts_a_bridge_clear(export_of):
+    field = field_from_export(export_of(LOWER, UPPER, tiles=LIFT), PATH)
+    (ramp,) = field.slopes
+    assert [tile.uphill for tile in ramp.tiles] == [Side.RIGHT] * 2
+    assert (len(field.tiles), field.defect, field.notices) == (9, None, ())
+    bridge, below = field.tile_at(0.3, -0.3, 0.3), field.tile_at(0.3, -0.3, 0.01)
+    assert (bridge.cell, below.cell) == (Cell(1, 1, 1), Cell(1, 1, 0))
+    assert bridge.height_m == pytest.approx(0.6 * math.tan(math.radians(25)))
+
+
+def test_a_start_upstairs_gives_the_same_heights(export_of):
+    export = export_of(LOWER, UPPER, tiles=LIFT)
+    fields = [
+        field_from_export(export | {"startTile": start}, PATH)
+        for start in ({"x": 1, "y": 1, "z": 0}, {"x": 7, "y": 3, "z": 1})
+    ]
+    below, above = ({cell: t.height_m for cell, t in field.tiles.items()} for field in fields)
+    assert above == pytest.approx(below)
+
+
+def test_a_bridge_without_headroom_is_described_but_not_played(export_of):
+    field = field_from_export(export_of(LOWER.replace("/", ".", 1), UPPER, tiles=LIFT), PATH)
+    assert "headroom" in field.notices[0]
+    with pytest.raises(InputError, match=r"map\.json: .*headroom"):
+        field.check_buildable()
+
+
+def test_the_servers_list_of_cells_and_a_windows_file_read_alike(tmp_path):
+    export = generate_export(3)
+    cells = [
+        dict(zip("xyz", map(int, key.split(",")), strict=True)) | cell
+        for key, cell in export["cells"].items()
+    ]
+    text = json.dumps(export | {"cells": cells, "width": "8"}, indent=1, ensure_ascii=False)
+    (tmp_path / "map.json").write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
+    read, wanted = load_field(tmp_path / "map.json"), generate(3)
+    assert repr((read.tiles, read.signs)) == repr((wanted.tiles, wanted.signs))
+
+
+def test_a_large_field_can_be_sent_to_another_process():
+    field = generate(0, (16, 12))
+    assert pickle.loads(pickle.dumps(field)).tiles.keys() == field.tiles.keys()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"startTile": {"x": 0, "y": 0, "z": 0}}, "no start tile"),
+        ({"startTile": {"x": 2, "y": 1, "z": 0}}, "must be odd"),
+        ({"width": 10**9}, "`width` must be a number from 1 to 30"),
+        ({"cells": 7}, "`cells` must be an object"),
+        ({"simulator": {"format": 2}}, "later version"),
+        ({"cells": {"1,1,0": {"tile": {"victims": {"top": "Smiley"}}}}}, "unknown victim"),
+    ],
+)
+def test_bad_maps_are_refused_by_cause(export_of, change, cause):
+    with pytest.raises(InputError, match=f"map.json: .*{cause}"):
+        field_from_export(export_of(ISLAND) | change, PATH)
+
+
+def test_any_damage_gives_a_field_or_one_message():
+    dice, whole, outcomes = random.Random(0), generate_export(1, (5, 4)), set()
+    junk = [None, True, False, -1, 0, 1, 1e400, "x", [], [1], {}, {"isWall": True}, {"ramp": True}]
+    for _ in range(400):
+        export = copy.deepcopy(whole)
+        for _ in range(3):
+            parent = export if dice.random() < 0.1 else export["cells"]
+            while isinstance(parent, dict) and parent:
+                key = dice.choice(list(parent))
+                if dice.random() < 0.5 or not isinstance(parent[key], dict):
+                    parent[key] = copy.deepcopy(dice.choice(junk))
+                    break
+                parent = parent[key]
+        try:
+            field_from_export(export, PATH)
+            outcomes.add("read")
+        except InputError:
+            outcomes.add("refused")
+    assert outcomes == {"read", "refused"}

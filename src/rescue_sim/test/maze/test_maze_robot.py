@@ -1,0 +1,147 @@
+"""The simulated robot's motors and sensors, against the published figures of the real ones."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from rescue_sim.engine.pose import Pose
+from rescue_sim.maze.export import field_from_export
+from rescue_sim.maze.field import Side
+from rescue_sim.maze.match import MazeMatch
+
+FRONT_RIGHT, RIGHT_FRONT, LEFT_FRONT = 0, 2, 4
+
+
+def held_at(field, robot, x_m, y_m=0.0, **options):
+    match = MazeMatch(field, robot, **options)
+    match.pose = Pose.on_floor(x_m, y_m, 0.0)
+    return match
+
+
+def readings(match, tof, count=200):
+    return np.array([match.range_m(tof) for _ in range(count)])
+
+
+def test_centred_ranges_are_those_of_the_teams_drawing_with_offsets(corridor, theseus):
+    matches = [held_at(corridor("S"), theseus, 0, seed=seed) for seed in range(12)]
+    for tof, wanted_m in ((FRONT_RIGHT, 0.042), (LEFT_FRONT, 0.05)):
+        means_m = [readings(match, tof, 50).mean() for match in matches]
+        assert np.mean(means_m) == pytest.approx(wanted_m, abs=0.004)
+        assert 0.002 < np.std(means_m) < 0.008
+
+
+def test_noise_is_four_per_cent_and_rough_doubles_it(corridor, theseus):
+    for rough, share in ((False, 0.04), (True, 0.08)):
+        ranges_m = readings(held_at(corridor("S."), theseus, 0, rough=rough), FRONT_RIGHT)
+        assert ranges_m.mean() == pytest.approx(0.342, abs=0.025)
+        assert ranges_m.std() / ranges_m.mean() == pytest.approx(share, rel=0.2)
+
+
+def test_the_cone_sees_a_wall_that_its_axis_misses(export_of, theseus, tmp_path):
+    field = field_from_export(export_of("+-+-+ |S..| +-+.+ |...| +-+-+"), tmp_path)
+    beside, past = (held_at(field, theseus, x_m) for x_m in (0.076, 0.2))  # the wall ends at 0.16
+    assert readings(beside, RIGHT_FRONT).mean() < 0.15 < 0.3 < readings(past, RIGHT_FRONT).mean()
+
+
+def test_passages_are_275_to_285_mm_wide(corridor, theseus):
+    walls = [
+        c
+        for c in MazeMatch(corridor("S" + "." * 20), theseus).scenery.colliders
+        if abs(c.pose.position_m[1]) > 0.1
+    ]
+    halves_m = [abs(wall.pose.position_m[1]) - wall.size_m[0] / 2 for wall in walls]
+    assert 0.275 <= 2 * min(halves_m) < 0.278 and 0.282 < 2 * max(halves_m) <= 0.285
+
+
+def test_floors_fall_within_the_teams_thresholds(corridor, theseus):
+    field = corridor("S#cbr")
+    white, black, silver, blue, red = (
+        np.array(held_at(field, theseus, 0.3 * column - 0.093).floor_light()) for column in range(5)
+    )
+    assert black[3] / white[3] < 0.1 and 0.68 < silver[3] / white[3] < 0.82
+    assert (blue[:3].argmax(), red[:3].argmax()) == (2, 0)
+
+
+def test_a_target_appears_at_its_size_with_its_rings_in_order(corridor, theseus):
+    rings = {"ring1": "K", "ring2": "B", "ring3": "B", "ring4": "R", "ring5": "R"}
+    tile = {"victims": {"top": "Cognitive"}, "cognitiveTargets": {"top": {"rings": rings}}}
+    match = MazeMatch(corridor("S.", {"3,1,0": tile}), theseus)
+    ((x_m, _, z_m),) = match.scenery.sign_positions_m.values()
+    match.pose = Pose(np.array([x_m, 0, z_m - 0.07]), np.eye(3))
+    blue, green, red = match.image(0)[60].astype(int).T
+    px_per_m = 80 / math.tan(math.radians(35)) / 0.11
+    is_red, is_blue = np.flatnonzero(red > green + 40), np.flatnonzero(blue > red + 50)
+    assert np.ptp(is_red) / px_per_m == pytest.approx(0.05, rel=0.15)
+    assert np.ptp(is_blue) / px_per_m == pytest.approx(0.03, rel=0.15)
+    assert max(blue[80], green[80], red[80]) < 70
+    assert match.image(1).std(axis=(0, 1)).max() < 20  # the other wall is bare
+
+
+def test_full_duty_gives_the_motors_top_speed_and_a_small_one_nothing(corridor, theseus, chauffeur):
+    driver = chauffeur(MazeMatch(corridor("S....."), theseus))
+    driver.go(Side.RIGHT)
+    driver.wait(0.5)
+    for duty, wanted_m in ((0.05, 0.0), (1.0, 0.3 * 1.92)):
+        from_m, from_rad = driver.match.pose.position_m[0], driver.match.wheel_angle_rad(0)
+        for _ in range(40):
+            driver.wheels(duty, 0)
+        driven_m = driver.match.pose.position_m[0] - from_m
+        assert driven_m == pytest.approx(wanted_m, rel=0.1, abs=0.002)
+        turned_rad = driver.match.wheel_angle_rad(0) - from_rad
+        assert turned_rad * 0.04 == pytest.approx(driven_m, rel=0.06, abs=0.002)
+
+
+def test_skid_steering_turns_less_than_the_wheels_say(corridor, theseus, chauffeur):
+    driver = chauffeur(MazeMatch(corridor("S"), theseus))
+    for _ in range(30):
+        driver.wheels(0, 0.5)
+    match = driver.match
+    geometric_rad = (match.wheel_angle_rad(1) - match.wheel_angle_rad(0)) * 0.04 / 0.16
+    assert 0.4 < match.orientation()[2] / geometric_rad < 0.7
+    assert match.angular_velocity()[2] > 0
+
+
+def test_a_braked_robot_stays_on_a_ramp_with_its_nose_up(corridor, theseus, chauffeur):
+    driver = chauffeur(MazeMatch(corridor("S/."), theseus))
+    driver.go(Side.RIGHT)
+    driver.wait(0.5)
+    before_m = driver.match.pose.position_m
+    driver.wait(5)
+    assert math.dist(before_m, driver.match.pose.position_m) < 0.008
+    assert math.degrees(driver.match.orientation()[1]) == pytest.approx(-20, abs=2)
+    assert driver.match.acceleration()[0] == pytest.approx(
+        9.81 * math.sin(math.radians(20)), abs=0.3
+    )
+
+
+@pytest.mark.parametrize("x_m", [0.0, 0.04], ids=["on skids", "with belts"])
+def test_a_robot_with_two_motors_climbs_a_ramp(corridor, theseus, chauffeur, x_m):
+    motors = tuple(replace(motor, x_m=x_m) for motor in theseus.drive.motors[:2])
+    robot = replace(theseus, drive=replace(theseus.drive, motors=motors))
+    driver = chauffeur(MazeMatch(corridor("S/."), robot))
+    for _ in range(2):
+        driver.go(Side.RIGHT)
+    assert [event.kind for event in driver.match.referee.events] == ["ramp"]
+
+
+def test_the_gyro_drifts_by_about_a_degree_a_minute(corridor, theseus):
+    drifts_deg = []
+    for seed in range(10):
+        match = MazeMatch(corridor("S"), theseus, seed)
+        match.step(15)
+        drifts_deg.append(4 * math.degrees(match.orientation()[2]))
+    assert 0.5 < np.std(drifts_deg) < 2
+
+
+def test_a_seed_fixes_the_match_whichever_other_sensors_are_read(corridor, theseus, chauffeur):
+    def play(seed, looks):
+        driver = chauffeur(MazeMatch(corridor("S~."), theseus, seed))
+        for _ in range(2):
+            driver.go(Side.RIGHT)
+            if looks:
+                driver.match.image(0), driver.match.range_m(1)
+        return driver.match.path, driver.match.range_m(0), driver.match.image(1).tobytes()
+
+    assert play(1, looks=True) == play(1, looks=False) != play(2, looks=False)
