@@ -1,0 +1,1 @@
+"""What the Maze league's nodes share: its rules, the robot and the tile map."""

@@ -1,0 +1,46 @@
+"""What a node remembers of a run, so that a crash or a power cycle does not end it."""
+
+import json
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from rescue_core.errors import InputError
+from rescue_core.files import read_json, write_text
+
+FORMAT = 1
+FOLDER_HELP = "Where the run is saved, to resume after a crash; empty to save nothing."
+_LIMIT_BYTES = 2_000_000
+
+Content = TypeVar("Content")
+_log = logging.getLogger(__name__)
+
+
+class RunFile:
+    """A fault here is logged and no more: a robot that cannot remember can still drive."""
+
+    def __init__(self, folder: str, name: str) -> None:
+        self._path = Path(folder).expanduser() / f"{name}.json" if folder else None
+
+    def save(self, run: int, content: Any) -> None:
+        if self._path:
+            try:
+                write_text(self._path, json.dumps({"format": FORMAT, "run": run, "saved": content}))
+            except InputError as error:
+                _log.warning("%s; this run cannot be resumed", error)
+
+    def load(self, parse: Callable[[Any], Content], run: int | None = None) -> Content | None:
+        """Return what was saved, unless it belongs to another run than the one asked for."""
+        if not (self._path and self._path.exists()):
+            return None
+        try:
+            document = read_json(self._path, _LIMIT_BYTES)
+            if document["format"] != FORMAT:
+                raise InputError(f"{self._path}: format {document['format']}, not {FORMAT}")
+            return parse(document["saved"]) if run in (None, document["run"]) else None
+        except InputError as error:
+            _log.warning("%s; starting without it", error)
+        except (LookupError, TypeError, ValueError, OverflowError):
+            _log.warning("%s: not a saved run; starting without it", self._path)
+        return None

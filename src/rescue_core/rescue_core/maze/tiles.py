@@ -1,0 +1,164 @@
+"""Team Theseus's tile map, 16 bits a tile, here without bounds and on any number of levels."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+from rescue_core.maze.rules import TILE_M
+
+QUARTER_TURN_RAD = math.pi / 2
+_STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
+
+
+class Side(IntEnum):
+    """East is the map's x axis, and the way that the robot faces at the start."""
+
+    NORTH = 0
+    EAST = 1
+    SOUTH = 2
+    WEST = 3
+
+    @staticmethod
+    def nearest(yaw_rad: float) -> "Side":
+        return SIDES[(1 - round(yaw_rad / QUARTER_TURN_RAD)) % 4]
+
+    @property
+    def yaw_rad(self) -> float:
+        return (1 - self) * QUARTER_TURN_RAD
+
+    @property
+    def step(self) -> tuple[int, int]:
+        return _STEPS[self]
+
+    @property
+    def right(self) -> "Side":
+        return SIDES[(self + 1) % 4]
+
+    @property
+    def opposite(self) -> "Side":
+        return SIDES[(self + 2) % 4]
+
+    @property
+    def left(self) -> "Side":
+        return SIDES[(self + 3) % 4]
+
+    def along(self, x: float, y: float) -> float:
+        """Return how far a vector reaches towards this side."""
+        east, north = _STEPS[self]
+        return east * x + north * y
+
+
+SIDES = tuple(Side)
+
+
+class Floor(IntEnum):
+    WHITE = 0
+    BLACK = 1
+    BLUE = 2
+    SILVER = 3
+    RED = 4
+
+
+class Bit(IntEnum):
+    """Places in a tile's 16 bits. Add a Side to WALL or DRIVEN."""
+
+    WALL = 0
+    DRIVEN = 4
+    DISCOVERED = 8
+    EXPLORED = 9  # all four sides have been measured
+    VICTIM = 10  # one has been served here
+    VISITED = 11
+    BLUE = 12
+    LINK_UP = 13
+    LINK_DOWN = 14
+    OBSTACLE = 15  # leaves no room to turn; spare in Theseus's map
+
+
+class Tile(NamedTuple):
+    column: int
+    row: int
+    level: int
+
+    def offset_m(self, x_m: float, y_m: float, side: Side) -> float:
+        """Return how far a point lies from this tile's centre, towards one side."""
+        return side.along(x_m - self.column * TILE_M, y_m - self.row * TILE_M)
+
+
+START = Tile(0, 0, 0)
+
+
+@dataclass
+class Record:
+    bits: int = 0
+    floor: Floor = Floor.WHITE
+    levels: list[int] = field(default_factory=list)  # of the tile beyond each side
+
+
+class TileMap:
+    def __init__(self) -> None:
+        self.records: dict[Tile, Record] = {}
+        self.revision = 0  # rises with every change
+
+    def has(self, tile: Tile, bit: int) -> bool:
+        record = self.records.get(tile)
+        return record is not None and bool(record.bits >> bit & 1)
+
+    def floor(self, tile: Tile) -> Floor:
+        return self.records[tile].floor if tile in self.records else Floor.WHITE
+
+    def neighbour(self, tile: Tile, side: Side) -> Tile:
+        level = self.records[tile].levels[side] if tile in self.records else tile.level
+        east, north = side.step
+        return Tile(tile.column + east, tile.row + north, level)
+
+    def is_slope(self, tile: Tile) -> bool:
+        return self.has(tile, Bit.LINK_UP) or self.has(tile, Bit.LINK_DOWN)
+
+    def has_wall(self, tile: Tile, side: Side) -> bool:
+        return self.has(tile, Bit.WALL + side)
+
+    def exits(self, tile: Tile) -> Iterator[tuple[Side, Tile]]:
+        """Yield the neighbours that neither a wall nor a black floor is known to bar."""
+        for side in SIDES:
+            beyond = self.neighbour(tile, side)
+            walled = self.has_wall(tile, side) or (
+                self.has_wall(beyond, side.opposite) and not self.has(tile, Bit.DRIVEN + side)
+            )
+            if not walled and self.floor(beyond) is not Floor.BLACK:
+                yield side, beyond
+
+    def mark(self, tile: Tile, bit: int, value: bool = True) -> None:
+        if self.has(tile, bit) != value:
+            self._change(tile).bits ^= 1 << bit
+
+    def set_floor(self, tile: Tile, floor: Floor) -> None:
+        if self.floor(tile) is not floor:
+            self._change(tile).floor = floor
+            self.mark(tile, Bit.BLUE, floor is Floor.BLUE)
+
+    def link(self, tile: Tile, side: Side, level: int) -> None:
+        if self.neighbour(tile, side).level != level:
+            self._change(tile).levels[side] = level
+
+    def to_rows(self) -> list[list[int]]:
+        """Return ROW_LENGTH numbers a tile, for a message or a file."""
+        return [[*tile, r.bits, int(r.floor), *r.levels] for tile, r in self.records.items()]
+
+    @staticmethod
+    def from_rows(rows: Sequence[Sequence[int]]) -> "TileMap":
+        tiles = TileMap()
+        for column, row, level, bits, floor, north, east, south, west in rows:
+            record = Record(bits, Floor(floor), [north, east, south, west])
+            tiles.records[Tile(column, row, level)] = record
+        return tiles
+
+    def _change(self, tile: Tile) -> Record:
+        self.revision += 1
+        if tile not in self.records:
+            self.records[tile] = Record(1 << Bit.DISCOVERED, levels=[tile.level] * len(SIDES))
+        return self.records[tile]
+
+
+ROW_LENGTH = 9

@@ -1,0 +1,61 @@
+"""Where a range sensor's beam would meet a wall, if the next tile edge had one."""
+
+import math
+from typing import NamedTuple
+
+from rescue_core.geometry import Pose, wrap_angle
+from rescue_core.maze.rules import TILE_M, WALL_M
+from rescue_core.maze.tiles import Side
+from rescue_core.maze_robot import TOF_CONE_RAD, Tof
+
+FACE_M = (TILE_M - WALL_M) / 2  # from a tile's centre to a wall's face
+SQUARE_RAD = 0.25
+MOST_SLANT_RAD = 0.6  # beyond it, a reading depends too much on the sensor's optics
+
+
+class Beam(NamedTuple):
+    sensor: int
+    range_m: float  # as read, less the sensor's known offset
+    cell: tuple[int, int]  # column and row under the sensor
+    side: Side
+    slant_rad: float  # left of square to that side
+    wall_m: float  # from the sensor to where that side's wall would be
+    lever_m: float  # how much nearer that wall comes for each radian of left turn
+    across_m: float  # the beam's spot on that wall, left of its middle
+    is_sideways: bool
+
+    @property
+    def is_square(self) -> bool:
+        return abs(self.slant_rad) < SQUARE_RAD
+
+    @property
+    def excess_m(self) -> float:
+        """How far beyond that wall the echo came from."""
+        return self.range_m * math.cos(self.slant_rad) - self.wall_m
+
+    @property
+    def reach_m(self) -> float:
+        """How far from the wall's middle the cone's edge falls."""
+        spread = math.tan(TOF_CONE_RAD / 2) / math.cos(self.slant_rad) ** 2
+        return abs(self.across_m) + self.wall_m * spread
+
+
+def aim(sensor: int, tof: Tof, range_m: float, pose: Pose, pitch_rad: float) -> Beam | None:
+    """Return None while the beam slants across the walls, as it does in mid-turn."""
+    yaw_rad = pose.yaw_rad + tof.yaw_rad
+    side = Side.nearest(yaw_rad)
+    slant_rad = wrap_angle(yaw_rad - side.yaw_rad)
+    if abs(slant_rad) > MOST_SLANT_RAD:
+        return None
+    cos, sin = math.cos(pose.yaw_rad), math.sin(pose.yaw_rad)
+    ahead_m = tof.x_m * math.cos(pitch_rad) + tof.z_m * math.sin(pitch_rad)
+    arm_m = cos * ahead_m - sin * tof.y_m, sin * ahead_m + cos * tof.y_m
+    x_m, y_m = pose.x_m + arm_m[0], pose.y_m + arm_m[1]
+    column, row = round(x_m / TILE_M), round(y_m / TILE_M)
+    inside_m = x_m - column * TILE_M, y_m - row * TILE_M
+    wall_m = FACE_M - side.along(*inside_m)
+    across_m = side.left.along(*inside_m) + wall_m * math.tan(slant_rad)
+    lever_m = side.right.along(*arm_m)
+    is_sideways = abs(math.sin(tof.yaw_rad)) > abs(math.cos(tof.yaw_rad))
+    cell = column, row
+    return Beam(sensor, range_m, cell, side, slant_rad, wall_m, lever_m, across_m, is_sideways)

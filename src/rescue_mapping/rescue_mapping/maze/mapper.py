@@ -1,0 +1,134 @@
+"""Keeps the run: starts it empty, pauses it, saves it at checkpoints and resumes it."""
+
+import math
+import statistics
+import time
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from rescue_core.maze.rules import GAME_S
+from rescue_core.maze.run_file import RunFile
+from rescue_core.maze.state import Phase, State
+from rescue_core.maze.tiles import START, Floor
+from rescue_core.maze_robot import MazeRobot
+from rescue_mapping.maze.odometry import Attitude, Odometry
+from rescue_mapping.maze.survey import Survey
+from rescue_mapping.maze.switch import Event, Switch
+from rescue_mapping.maze.tracker import Tracker
+
+NO_RUN = 0
+REBOOT_S = 45.0  # taken off the game when the clock has not kept time, as a Pi's does not
+SUSPECT_OFFSET_M = 0.02
+
+
+class Senses(NamedTuple):
+    time_s: float
+    switch_on: bool
+    wheels_rad: Sequence[float]
+    attitude: Attitude | None
+    ranges_m: Sequence[float]
+    floor: Floor | None
+
+
+class _Saved(NamedTuple):
+    run: int
+    time_s: float
+    run_time_s: float
+    survey: Survey
+
+
+class Mapper:
+    def __init__(self, robot: MazeRobot, run_folder: str = "") -> None:
+        self._robot = robot
+        self._file = RunFile(run_folder, "map")
+        self._saved = self._file.load(_parse)
+        self._run = self._saved.run if self._saved else NO_RUN
+        self._tracker = Tracker(robot, self._saved.survey if self._saved else Survey())
+        # After a crash the robot is anywhere: it must wait to be carried to the checkpoint.
+        self._switch = Switch(must_be_off_first=self._run != NO_RUN)
+        self._odometry = Odometry(robot.drive)
+        self._phase = Phase.PAUSED
+        self._started_s = 0.0
+        self._checkpoint = START
+        self._gyro_rad: float | None = None  # the heading, followed while the robot is carried
+        self._ranges_at_rest_m: list[Sequence[float]] = []
+
+    def update(self, senses: Senses) -> State:
+        if self._saved:
+            self._set_clock(self._saved, senses.time_s)
+        motion = self._odometry.update(senses.time_s, senses.wheels_rad, senses.attitude)
+        self._on_switch(self._switch.update(senses.time_s, senses.switch_on), senses.time_s)
+        tracker = self._tracker
+        if self._phase is not Phase.PAUSED:
+            tracker.update(motion, senses.ranges_m, senses.floor)
+            if tracker.survey.checkpoint != self._checkpoint:
+                self._save(senses.time_s)
+        else:
+            if self._gyro_rad is not None:
+                self._gyro_rad += motion.turn_rad
+            if senses.switch_on:
+                self._ranges_at_rest_m = [*self._ranges_at_rest_m[-9:], senses.ranges_m]
+        return State(
+            senses.time_s,
+            self._phase,
+            self._run,
+            senses.time_s - self._started_s,
+            tracker.relocations,
+            tracker.filter.pose,
+            motion.tilt_rad,
+            motion.speed_m_s,
+            tracker.ahead_m,
+            tracker.survey.tile,
+            tracker.survey.tiles,
+        )
+
+    def end_run(self) -> None:
+        """The next start begins with an empty map, as the rules ban mapping beforehand."""
+        self._started_s = -math.inf
+        self._file.save(NO_RUN, None)
+
+    def suspect_sensors(self) -> dict[str, float]:
+        """Return the range sensors that read far too long or short, with their offsets."""
+        pairs = zip(self._robot.tofs, self._tracker.filter.offsets_m, strict=True)
+        return {tof.name: offset_m for tof, offset_m in pairs if abs(offset_m) > SUSPECT_OFFSET_M}
+
+    def _on_switch(self, event: Event | None, time_s: float) -> None:
+        is_over = self._run == NO_RUN or time_s - self._started_s > GAME_S
+        if event is Event.TURNED_ON and is_over:
+            self._run, self._started_s, self._phase = time.time_ns(), time_s, Phase.STARTING
+            self._tracker = Tracker(self._robot, Survey())
+            self._save(time_s)
+        elif event is Event.SETTLED:
+            if self._phase is Phase.PAUSED:
+                columns = zip(*self._ranges_at_rest_m, strict=True)
+                self._tracker.restart([_median(column) for column in columns], self._gyro_rad)
+            self._phase = Phase.RUNNING
+        elif event is Event.FLICKED:
+            self._phase = Phase.PAUSED
+            self.end_run()
+        elif event is Event.TURNED_OFF and self._phase is Phase.RUNNING:
+            self._phase, self._gyro_rad = Phase.PAUSED, self._tracker.filter.pose.yaw_rad
+            if not is_over:
+                self._save(time_s)
+
+    def _save(self, time_s: float) -> None:
+        survey = self._tracker.survey
+        self._checkpoint = survey.checkpoint
+        clock = {"run": self._run, "time_s": time_s, "run_time_s": time_s - self._started_s}
+        self._file.save(self._run, clock | survey.to_saved())
+
+    def _set_clock(self, saved: _Saved, time_s: float) -> None:
+        away_s = time_s - saved.time_s if time_s >= saved.time_s else REBOOT_S
+        self._started_s, self._saved = time_s - saved.run_time_s - away_s, None
+
+
+def _parse(saved: dict[str, Any] | None) -> _Saved | None:
+    if saved is None:
+        return None
+    times_s = float(saved["time_s"]), float(saved["run_time_s"])
+    return _Saved(int(saved["run"]), *times_s, Survey.from_saved(saved))
+
+
+def _median(ranges_m: Sequence[float]) -> float:
+    read_m = [range_m for range_m in ranges_m if not math.isnan(range_m)]
+    return statistics.median_low(read_m) if read_m else math.nan

@@ -1,0 +1,88 @@
+"""How far the robot moved in a tick, by its encoders and its gyro."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rescue_core.geometry import wrap_angle
+from rescue_core.maze_robot import Drive
+
+FASTEST_TURN_RAD_S = 8.0  # a gyro that claims more has sent a corrupt sample, or was reset
+
+
+class Attitude(NamedTuple):
+    roll_rad: float
+    pitch_rad: float  # nose up is negative
+    yaw_rad: float
+
+
+class Motion(NamedTuple):
+    forward_m: float  # over the ground, as seen from above
+    rise_m: float
+    turn_rad: float
+    speed_m_s: float
+    turn_rad_s: float
+    pitch_rad: float
+    jolt_rad: float  # the change of pitch
+    tilt_rad: float
+    has_gyro: bool
+
+
+class Odometry:
+    def __init__(self, drive: Drive) -> None:
+        self._drive = drive
+        self._is_left = [motor.y_m > 0 for motor in drive.motors if motor.encoder_pins]
+        self._last: tuple[float, Sequence[float]] | None = None
+        self._last_yaw_rad: float | None = None
+        self._roll_rad = self._pitch_rad = 0.0
+        # Skidding wheels turn the robot less than their track implies. These learn by how much.
+        self._gyro_turned_rad = self._wheels_turned_rad = 1.0
+
+    def update(
+        self, time_s: float, wheels_rad: Sequence[float], attitude: Attitude | None
+    ) -> Motion:
+        last_s, last_rad = self._last or (time_s, wheels_rad)
+        self._last = time_s, wheels_rad
+        duration_s = max(time_s - last_s, 1e-3)
+        steps_rad = [now - before for now, before in zip(wheels_rad, last_rad, strict=True)]
+        left_m, right_m = (self._travel_m(steps_rad, left, duration_s) for left in (True, False))
+        wheel_turn_rad = (right_m - left_m) / self._drive.track_m
+
+        last_pitch_rad = self._pitch_rad
+        turn_rad = self._gyro_turn_rad(attitude, duration_s)
+        has_gyro = turn_rad is not None
+        if turn_rad is None:
+            turn_rad = wheel_turn_rad * self._gyro_turned_rad / self._wheels_turned_rad
+        elif left_m * right_m < 0:
+            self._gyro_turned_rad += abs(turn_rad)
+            self._wheels_turned_rad += abs(wheel_turn_rad)
+
+        travel_m, pitch_rad = (left_m + right_m) / 2, self._pitch_rad
+        return Motion(
+            travel_m * math.cos(pitch_rad),
+            -travel_m * math.sin(pitch_rad),
+            turn_rad,
+            travel_m / duration_s,
+            turn_rad / duration_s,
+            pitch_rad,
+            abs(pitch_rad - last_pitch_rad),
+            math.hypot(self._roll_rad, pitch_rad),
+            has_gyro,
+        )
+
+    def _travel_m(self, steps_rad: list[float], left: bool, duration_s: float) -> float:
+        """Average one side's wheels, without any whose count was lost or began again."""
+        most_rad = 3 * self._drive.top_wheel_rad_s * duration_s
+        sides = zip(steps_rad, self._is_left, strict=True)
+        good_rad = [step for step, is_left in sides if is_left == left and abs(step) < most_rad]
+        return self._drive.wheel_radius_m * sum(good_rad) / max(len(good_rad), 1)
+
+    def _gyro_turn_rad(self, attitude: Attitude | None, duration_s: float) -> float | None:
+        last_rad, self._last_yaw_rad = self._last_yaw_rad, attitude.yaw_rad if attitude else None
+        if attitude is None or last_rad is None:
+            return None
+        turn_rad = wrap_angle(attitude.yaw_rad - last_rad)
+        if not abs(turn_rad) < FASTEST_TURN_RAD_S * duration_s:
+            return None
+        self._roll_rad, self._pitch_rad = attitude.roll_rad, attitude.pitch_rad
+        return turn_rad

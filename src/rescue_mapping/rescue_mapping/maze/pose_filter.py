@@ -1,0 +1,162 @@
+"""A Kalman filter for the pose, which also learns the robot's own faults.
+
+Encoders and gyro move the pose. Walls fix it across a passage, and their ends fix it along one.
+It learns the wheels' scale, each sensor's offset, and the point about which the robot really
+turns: on skidding wheels that can lie 3 cm from the centre.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from rescue_core.geometry import Floats, Pose, wrap_angle
+from rescue_core.maze.rules import TILE_M, WALL_M
+from rescue_core.maze.state import LEVEL_TILT_RAD
+from rescue_core.maze.tiles import Side
+from rescue_mapping.maze.beams import Beam
+from rescue_mapping.maze.odometry import Motion
+
+X, Y, YAW, SCALE, PIVOT_AHEAD, PIVOT_LEFT, OFFSETS = range(7)
+
+# Standard deviations at the start.
+PLACED_M, PLACED_RAD = 0.012, 0.06
+SCALE_SPREAD = 0.03
+PIVOT_SPREAD_M = 0.012
+OFFSET_SPREAD_M = 0.005
+
+# Standard deviations gained over one metre, or over one radian of turning.
+SLIP_M, TILTED_SLIP_M = 0.015, 0.04
+STEP_SLIP_M = 0.03  # by change of pitch: wheels spin while they climb a step
+SIDE_SLIP_M = 0.008
+TURN_SLIP_M = 0.015
+GYRO_DRIFT_RAD, GYRO_TURN_RAD, WHEEL_TURN_RAD = 0.006, 0.008, 0.15
+OFFSET_DRIFT_M = 0.0002
+
+RANGE_NOISE_M, RANGE_NOISE_SHARE = 0.004, 0.04  # with the error of the wall's own position
+SLANT_NOISE_SHARE = 0.2  # for each radian
+RANGE_AGE_S = 0.03
+WALL_END_NOISE_M = 0.012
+WALL_END_BLUR_M = 0.006  # a cone still catches a wall this far past its end
+NEAR_M, FAR_M = 0.04, 0.06  # excess range: under one is wall, over the other is none
+
+GATE = 3.0  # in standard deviations
+REFUSALS_TO_BELIEVE = 6
+SURPRISE_M = 0.03
+
+
+class PoseFilter:
+    def __init__(self, sensors: int) -> None:
+        self._mean = np.zeros(OFFSETS + sensors)
+        self._mean[SCALE] = 1.0
+        spreads = [PLACED_M, PLACED_M, PLACED_RAD, SCALE_SPREAD, PIVOT_SPREAD_M, PIVOT_SPREAD_M]
+        spreads += [OFFSET_SPREAD_M] * sensors
+        self._covariance = np.diag(np.square(spreads))
+        self._refusals = [0] * sensors
+        self._last_sure: dict[int, tuple[bool, Side, float]] = {}
+
+    @property
+    def pose(self) -> Pose:
+        x_m, y_m, yaw_rad = self._mean[:SCALE].tolist()
+        return Pose(x_m, y_m, wrap_angle(yaw_rad))
+
+    @property
+    def offsets_m(self) -> list[float]:
+        """How much too long each sensor reads."""
+        return self._mean[OFFSETS:].tolist()
+
+    def spread_m(self, side: Side) -> float:
+        axis = _axis(side)
+        return math.sqrt(self._covariance[axis, axis])
+
+    def place(self, pose: Pose) -> None:
+        """Start again from a pose, keeping what has been learnt of the robot."""
+        self._mean[:SCALE] = pose
+        self._covariance[:SCALE] = self._covariance[:, :SCALE] = 0.0
+        self._covariance[:SCALE, :SCALE] = np.diag(np.square([PLACED_M, PLACED_M, PLACED_RAD]))
+        self._last_sure.clear()
+
+    def move(self, motion: Motion) -> None:
+        mean = self._mean
+        yaw_rad = mean[YAW] + motion.turn_rad / 2
+        cos, sin = math.cos(yaw_rad), math.sin(yaw_rad)
+        step_m = motion.forward_m * mean[SCALE]
+        change = np.eye(len(mean))
+        change[:YAW, PIVOT_AHEAD] = motion.turn_rad * sin, -motion.turn_rad * cos
+        change[:YAW, PIVOT_LEFT] = motion.turn_rad * cos, motion.turn_rad * sin
+        change[:YAW, YAW] = -step_m * sin, step_m * cos
+        change[:YAW, SCALE] = motion.forward_m * cos, motion.forward_m * sin
+        mean[:YAW] += change[:YAW, SCALE:OFFSETS] @ mean[SCALE:OFFSETS]
+        mean[YAW] += motion.turn_rad
+
+        moved_m, turned_rad = abs(step_m), abs(motion.turn_rad)
+        slip_m = TILTED_SLIP_M if motion.tilt_rad > LEVEL_TILT_RAD else SLIP_M
+        along = slip_m**2 * moved_m + STEP_SLIP_M**2 * motion.jolt_rad * (moved_m > 0)
+        anywhere = SIDE_SLIP_M**2 * moved_m + TURN_SLIP_M**2 * turned_rad
+        if motion.has_gyro:
+            yaw = GYRO_DRIFT_RAD**2 * moved_m + GYRO_TURN_RAD**2 * turned_rad
+        else:
+            yaw = WHEEL_TURN_RAD**2 * (moved_m + turned_rad)
+        noise = np.full(len(mean), OFFSET_DRIFT_M**2 * moved_m)
+        noise[:SCALE] = anywhere + along * cos**2, anywhere + along * sin**2, yaw
+        self._covariance = change @ self._covariance @ change.T + np.diag(noise)
+
+    def see_walls(self, beams: Sequence[Beam], motion: Motion) -> None:
+        """Correct the pose by beams that fall wholly on walls."""
+        before = self._mean.copy()
+        agreed_axes, refused = set(), []
+        for beam in beams:
+            slopes = np.zeros(len(before))
+            slopes[:YAW] = [-step for step in beam.side.step]
+            slopes[YAW], slopes[OFFSETS + beam.sensor] = -beam.lever_m, 1.0
+            closing_m_s = abs(motion.turn_rad_s * beam.lever_m)
+            closing_m_s += 0.0 if beam.is_sideways else abs(motion.speed_m_s)
+            share = RANGE_NOISE_SHARE + SLANT_NOISE_SHARE * abs(beam.slant_rad)
+            noise_m = RANGE_NOISE_M + share * beam.wall_m + RANGE_AGE_S * closing_m_s
+            if self._correct(slopes, beam.excess_m - slopes @ (self._mean - before), noise_m):
+                agreed_axes.add(_axis(beam.side))
+                self._refusals[beam.sensor] = 0
+            else:
+                refused.append(beam)
+        for beam in refused:
+            if beam.is_square:
+                self._doubt(beam, is_alone=_axis(beam.side) in agreed_axes)
+
+    def see_wall_end(self, beam: Beam) -> None:
+        """When a sideways beam slips off a wall, or onto one, it is passing a tile's corner."""
+        if abs(beam.excess_m) >= NEAR_M and beam.excess_m <= FAR_M:
+            return
+        is_wall, way = beam.excess_m < NEAR_M, beam.side.left
+        spot_m = way.along(*beam.cell) * TILE_M + beam.across_m
+        last = self._last_sure.get(beam.sensor)
+        self._last_sure[beam.sensor] = is_wall, way, spot_m
+        if last is None or last[:2] != (not is_wall, way):
+            return
+        passed_m, middle_m = spot_m - last[2], (spot_m + last[2]) / 2
+        overhang_m = math.copysign(WALL_M / 2 + WALL_END_BLUR_M, -passed_m if is_wall else passed_m)
+        error_m = math.remainder(TILE_M / 2 + overhang_m - middle_m, TILE_M)
+        slopes = np.zeros(len(self._mean))
+        slopes[:YAW] = way.step
+        self._correct(slopes, error_m, math.hypot(WALL_END_NOISE_M, passed_m / 2))
+
+    def _correct(self, slopes: Floats, error_m: float, noise_m: float) -> bool:
+        shared = self._covariance @ slopes
+        variance = slopes @ shared + noise_m**2
+        if error_m**2 > GATE**2 * variance:
+            return False
+        gain = shared / variance
+        self._mean += gain * error_m
+        self._covariance -= gain[:, None] * shared
+        return True
+
+    def _doubt(self, beam: Beam, is_alone: bool) -> None:
+        """A sensor that keeps disagreeing is wrong if the others agree. Otherwise the pose is."""
+        self._refusals[beam.sensor] += 1
+        if self._refusals[beam.sensor] >= REFUSALS_TO_BELIEVE:
+            self._refusals[beam.sensor] = 0
+            suspect = OFFSETS + beam.sensor if is_alone else _axis(beam.side)
+            self._covariance[suspect, suspect] += SURPRISE_M**2
+
+
+def _axis(side: Side) -> int:
+    return X if side in (Side.EAST, Side.WEST) else Y

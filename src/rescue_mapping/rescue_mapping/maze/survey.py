@@ -1,0 +1,155 @@
+"""Fills in the tile map. Walls and floors rest on evidence, which later readings can overturn."""
+
+import math
+from collections import Counter, defaultdict
+from typing import Any
+
+from rescue_core.geometry import Pose
+from rescue_core.maze.rules import HEADROOM_M, TILE_M
+from rescue_core.maze.state import LEVEL_TILT_RAD
+from rescue_core.maze.tiles import SIDES, START, Bit, Floor, Side, Tile, TileMap
+from rescue_mapping.maze.odometry import Motion
+
+MOST_EVIDENCE = 8.0  # so that a mistake is undone within a few readings
+ENOUGH_EVIDENCE = 1.5
+CROSSING_M = 0.005  # past an edge, so that a robot standing on one does not flicker
+MIDDLE_M = 0.04
+SLOPE_PITCH_RAD = 0.1
+SLOPE_M = 0.06  # this near to its centre, all wheels are on one tile
+FLOOR_INSET_M = 0.015  # coloured tiles may lie a little off
+BLACK_LEAD_M = 0.05  # black near the far edge belongs to the next tile
+BLACK_VOTES = 3
+LEAST_SILVER_VOTES = 4  # white looks as dim for a moment, past a step or the crest of a ramp
+
+
+class Survey:
+    def __init__(self) -> None:
+        self.tiles = TileMap()
+        self.tile = START  # under the robot's centre
+        self.height_m = 0.0
+        self._heights_m = {START: 0.0}
+        self._evidence: dict[tuple[Tile, Side], float] = {}  # positive for a wall
+        self._floor_votes: defaultdict[Tile, Counter[Floor]] = defaultdict(Counter)
+        self._trail: list[Tile] = []  # each visited tile once, the latest last
+        self._measured: set[Tile] = set()  # those whose height was taken in their middle
+        self.stand_on(START)
+
+    @property
+    def checkpoint(self) -> Tile:
+        silver = (t for t in reversed(self._trail) if self.tiles.floor(t) is Floor.SILVER)
+        return next(silver, START)
+
+    def stand_on(self, tile: Tile) -> None:
+        self.height_m = self._heights_m.setdefault(tile, self.height_m)
+        self._enter(tile)
+
+    def follow(self, pose: Pose, motion: Motion) -> None:
+        """Keep up with the robot from tile to tile, and from level to level."""
+        if abs(motion.pitch_rad) > LEVEL_TILT_RAD:
+            self.height_m += motion.rise_m
+        offsets_m = [self.tile.offset_m(pose.x_m, pose.y_m, side) for side in SIDES]
+        farthest_m = max(offsets_m)
+        if farthest_m > TILE_M / 2 + CROSSING_M:
+            self._cross(SIDES[offsets_m.index(farthest_m)])
+        elif farthest_m < MIDDLE_M:
+            self._measure_height(motion)
+        if abs(motion.pitch_rad) > SLOPE_PITCH_RAD and farthest_m < SLOPE_M and motion.rise_m:
+            self.tiles.mark(self.tile, Bit.LINK_UP if motion.rise_m > 0 else Bit.LINK_DOWN)
+
+    def tile_at(self, cell: tuple[int, int]) -> Tile | None:
+        """Return the robot's tile, or the one beyond an open side, if it is in this cell."""
+        if cell == self.tile[:2]:
+            return self.tile
+        for side in SIDES:
+            beyond = self.tiles.neighbour(self.tile, side)
+            if cell == beyond[:2] and not self.tiles.has_wall(self.tile, side):
+                return beyond
+        return None
+
+    def weigh_wall(self, tile: Tile, side: Side, evidence: float) -> None:
+        total = self._evidence.get((tile, side), 0.0) + evidence
+        self._evidence[tile, side] = total = min(max(total, -MOST_EVIDENCE), MOST_EVIDENCE)
+        if abs(total) < ENOUGH_EVIDENCE:
+            return
+        self._heights_m.setdefault(tile, self.height_m)
+        self.tiles.mark(tile, Bit.DISCOVERED)
+        self.tiles.mark(tile, Bit.WALL + side, total > 0)
+        if tile == self.tile and not self.tiles.has(tile, Bit.DRIVEN + side):
+            self.tiles.link(tile, side, self._beyond(side).level)
+        if not self.tiles.has(tile, Bit.EXPLORED):
+            self.tiles.mark(tile, Bit.EXPLORED, all(self.is_sure(tile, one) for one in SIDES))
+
+    def is_sure(self, tile: Tile, side: Side) -> bool:
+        return abs(self._evidence.get((tile, side), 0.0)) >= ENOUGH_EVIDENCE
+
+    def see_floor(self, floor: Floor, pose: Pose, sensor_ahead_m: float) -> None:
+        is_black = floor is Floor.BLACK
+        ahead_m = sensor_ahead_m + BLACK_LEAD_M * is_black
+        x_m = pose.x_m + ahead_m * math.cos(pose.yaw_rad)
+        y_m = pose.y_m + ahead_m * math.sin(pose.yaw_rad)
+        tile = self.tile_at((round(x_m / TILE_M), round(y_m / TILE_M)))
+        if tile is None:
+            return
+        if max(tile.offset_m(x_m, y_m, side) for side in SIDES) < TILE_M / 2 - FLOOR_INSET_M:
+            votes = self._floor_votes[tile]
+            votes[floor] += BLACK_VOTES if is_black else 1
+            likeliest = max(votes, key=votes.__getitem__)
+            is_doubtful = votes[likeliest] < LEAST_SILVER_VOTES or self.tiles.is_slope(tile)
+            is_false = likeliest is Floor.SILVER and is_doubtful
+            self.tiles.set_floor(tile, Floor.WHITE if is_false else likeliest)
+
+    def to_saved(self) -> dict[str, Any]:
+        return {
+            "tiles": self.tiles.to_rows(),
+            "heights_m": [[*tile, height_m] for tile, height_m in self._heights_m.items()],
+            "evidence": [[*tile, side, total] for (tile, side), total in self._evidence.items()],
+            "trail": list(self._trail),
+        }
+
+    @staticmethod
+    def from_saved(saved: dict[str, Any]) -> "Survey":
+        survey = Survey()
+        survey.tiles = TileMap.from_rows([[int(n) for n in row] for row in saved["tiles"]])
+        survey._heights_m = {Tile(*row[:3]): float(row[3]) for row in saved["heights_m"]}
+        survey._evidence = {(Tile(*r[:3]), Side(r[3])): float(r[4]) for r in saved["evidence"]}
+        survey._trail = [Tile(*map(int, tile)) for tile in saved["trail"]]
+        survey._measured = set(survey._trail)
+        for tile in survey._trail:
+            survey._floor_votes[tile][survey.tiles.floor(tile)] = int(MOST_EVIDENCE)
+        survey.stand_on(survey.checkpoint)
+        return survey
+
+    def _enter(self, tile: Tile) -> None:
+        self.tile = tile
+        self.tiles.mark(tile, Bit.VISITED)
+        self._trail = [*(other for other in self._trail if other != tile), tile]
+
+    def _cross(self, side: Side) -> None:
+        left = self.tile
+        is_driven = self.tiles.has(left, Bit.DRIVEN + side)
+        entered = self.tiles.neighbour(left, side) if is_driven else self._beyond(side)
+        self._heights_m.setdefault(entered, self.height_m)
+        for tile, way, other in ((left, side, entered), (entered, side.opposite, left)):
+            self.tiles.mark(tile, Bit.DRIVEN + way)
+            self.tiles.link(tile, way, other.level)
+            self.weigh_wall(tile, way, -2 * MOST_EVIDENCE)
+        self._enter(entered)
+
+    def _beyond(self, side: Side) -> Tile:
+        """Name the next tile by height: one that bridges another lies well above it."""
+        column, row, _ = self.tiles.neighbour(self.tile, side)
+        level = round(self.height_m / HEADROOM_M)
+        stack = [Tile(column, row, level + step) for step in (0, 1, -1)]
+        gaps_m = {t: abs(self._heights_m[t] - self.height_m) for t in stack if t in self._heights_m}
+        nearest = min(gaps_m, key=gaps_m.__getitem__, default=None)
+        if nearest and gaps_m[nearest] < HEADROOM_M / 2:
+            return nearest
+        return next((tile for tile in stack if tile not in gaps_m), stack[0])
+
+    def _measure_height(self, motion: Motion) -> None:
+        """Take a new tile's height from the robot, and the robot's from a known flat tile."""
+        if self.tile not in self._measured:
+            self._measured.add(self.tile)
+            self._heights_m[self.tile] = self.height_m
+        elif motion.tilt_rad < LEVEL_TILT_RAD:
+            self.height_m = self._heights_m[self.tile]

@@ -1,0 +1,44 @@
+"""What the mission has done in this run. It is saved, so that nothing is done twice."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from rescue_core.maze.tiles import Side, Tile
+from rescue_planner.maze.cases import Case
+from rescue_planner.maze.sight import Spot
+
+
+@dataclass
+class Ledger:
+    cases: list[Case] = field(default_factory=list)
+    blue_visits: Counter[Tile] = field(default_factory=Counter)
+    failures: Counter[Tile] = field(default_factory=Counter)  # tries that an obstacle ended
+    moves: int = 0
+    kits_out: int = 0
+    chute: str = ""  # the side on which the latest kits fell
+
+    def to_saved(self) -> dict[str, Any]:
+        return {
+            "cases": [asdict(case) for case in self.cases],
+            "blue_visits": list(self.blue_visits.elements()),
+            "failures": list(self.failures.elements()),
+            "moves": self.moves,
+            "kits_out": self.kits_out,
+            "chute": self.chute,
+        }
+
+    @staticmethod
+    def from_saved(saved: dict[str, Any]) -> "Ledger":
+        return Ledger(
+            [Case(**case | {"spot": _spot(*case["spot"])}) for case in saved["cases"]],
+            Counter(Tile(*tile) for tile in saved["blue_visits"]),
+            Counter(Tile(*tile) for tile in saved["failures"]),
+            int(saved["moves"]),
+            int(saved["kits_out"]),
+            str(saved["chute"]),
+        )
+
+
+def _spot(tile: list[int], side: int, across_m: float) -> Spot:
+    return Spot(Tile(*tile), Side(side), float(across_m))

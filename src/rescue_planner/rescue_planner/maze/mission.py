@@ -1,0 +1,164 @@
+"""The run from start to exit. Each state is a script; victims and the clock interrupt it."""
+
+from collections import deque
+from collections.abc import Sequence
+from enum import Enum
+
+from rescue_core.maze.rules import EXIT_BLINK_S, EXIT_SIGNAL_S
+from rescue_core.maze.run_file import RunFile
+from rescue_core.maze.state import Phase, State
+from rescue_core.maze.tiles import START, Bit
+from rescue_core.maze.views import View
+from rescue_core.maze_robot import CameraMount, MazeRobot
+from rescue_planner.maze import rescue
+from rescue_planner.maze.cases import Case, file_view
+from rescue_planner.maze.command import STOP, Command, Script
+from rescue_planner.maze.ledger import Ledger
+from rescue_planner.maze.pilot import Pilot
+from rescue_planner.maze.settings import MazePlannerSettings
+from rescue_planner.maze.sight import Lookout
+from rescue_planner.maze.strategies.base import MazeStrategy
+
+HISTORY_TICKS = 20  # a frame may be this old by the time it has been read
+HOMING_MARGIN = 1.15
+SERVING_S = 10.0
+
+
+class Activity(Enum):
+    PAUSE = "pause"
+    EXPLORE = "explore"
+    SERVE = "serve"
+    RETURN = "return"
+    EXIT = "exit"
+    DONE = "done"
+
+
+class Mission:
+    def __init__(
+        self, robot: MazeRobot, settings: MazePlannerSettings, strategy: MazeStrategy, now: State
+    ) -> None:
+        self.run = now.run
+        self._file = RunFile(settings.run_folder, "mission")
+        ledger = self._file.load(Ledger.from_saved, now.run) or Ledger()
+        self.pilot = Pilot(robot, settings, now, ledger)
+        self._strategy = strategy
+        self._lookout = Lookout(settings.looks)
+        self._history: deque[State] = deque(maxlen=HISTORY_TICKS)
+        self._case: Case | None = None
+        self._saved_at: object = None
+        self._way_home = (START, 0.0)  # from which tile, and how long it takes
+        self._is_leaving = False
+        self._enter(Activity.PAUSE, self._idle())
+
+    def observe(self, now: State, kits_dropped: int) -> None:
+        if now.phase is not Phase.RUNNING or now.relocations != self.pilot.now.relocations:
+            self._enter(Activity.PAUSE, self._idle())
+        self._history.append(now)
+        self.pilot.observe(now, kits_dropped)
+
+    def decide(self) -> Command:
+        if self.activity is not Activity.PAUSE:
+            self._interrupt_if_needed()
+        elif self.pilot.now.phase is Phase.RUNNING:
+            self._is_leaving = False
+            self._resume()
+        self.pilot.is_cruising = False
+        while (command := next(self._script, None)) is None:
+            self._resume()
+        self._save_if_changed()
+        return command
+
+    def see(self, camera: CameraMount, time_s: float, views: Sequence[View]) -> None:
+        """Take in a frame's views, whatever the robot is doing."""
+        then = min(self._history, key=lambda state: abs(state.time_s - time_s), default=None)
+        if then and then.phase is Phase.RUNNING:
+            self._lookout.count(then, camera)
+            for view in views:
+                file_view(self.pilot.ledger.cases, view, camera, then)
+
+    def wants_picture(self, camera: CameraMount) -> bool:
+        now, case = self.pilot.now, self._case
+        if self.activity is Activity.SERVE and case and not case.is_examined:
+            return True
+        return now.phase is Phase.RUNNING and self._lookout.wants(now, camera)
+
+    def _interrupt_if_needed(self) -> None:
+        pilot = self.pilot
+        if not pilot.is_cruising or pilot.owes_stop:
+            return
+        if not self._is_leaving and self._spare_s() < 0:
+            self._is_leaving = True
+            self._resume()
+        elif self._case_at_hand():
+            self._resume()
+
+    def _case_at_hand(self) -> Case | None:
+        pilot, kits_for = self.pilot, self._strategy.kits_for
+        for case in pilot.ledger.cases:
+            if rescue.is_at_hand(pilot, case) and rescue.has_work(pilot, case, kits_for):
+                # The reserve is there to be spent on a sure gain.
+                has_time = self._spare_s() + pilot.settings.time_reserve_s > SERVING_S
+                return case if has_time and not pilot.owes_stop else None
+        return None
+
+    def _spare_s(self) -> float:
+        """Return how much longer the robot can stay, and still give the whole exit signal."""
+        pilot, settings = self.pilot, self.pilot.settings
+        if self._way_home[0] != pilot.now.tile:
+            route = self._strategy.way_home(pilot)
+            self._way_home = pilot.now.tile, route.time_s if route else 0.0
+        needed_s = HOMING_MARGIN * self._way_home[1] + EXIT_SIGNAL_S + settings.time_reserve_s
+        return settings.game_s - pilot.now.run_time_s - needed_s
+
+    def _enter(self, activity: Activity, script: Script[None]) -> None:
+        self.activity, self._script = activity, script
+
+    def _resume(self) -> None:
+        self._case = self._case_at_hand()
+        if self._case:
+            script = rescue.serve(self.pilot, self._case, self._strategy.kits_for)
+            self._enter(Activity.SERVE, script)
+        elif self._is_leaving:
+            self._enter(Activity.RETURN, self._return())
+        else:
+            self._enter(Activity.EXPLORE, self._explore())
+
+    def _explore(self) -> Script[None]:
+        pilot = self.pilot
+        if pilot.ledger.moves == 0 and not pilot.ledger.cases:
+            # This shows the cameras the wall behind, and the pose filter each sensor's offset.
+            yield from pilot.face(pilot.now.facing.opposite)
+        yield from pilot.arrive()
+        yield from self._strategy.explore(pilot)
+        self._is_leaving = True
+
+    def _return(self) -> Script[None]:
+        pilot = self.pilot
+        yield from pilot.arrive()
+        while pilot.now.tile != START:
+            if route := self._strategy.way_home(pilot):
+                yield from pilot.step(route.sides[0])
+            else:  # some wall on the map is false, so try the ways that were driven before
+                tile, course = pilot.now.tile, pilot.course
+                sides = (course.right, course, course.left, course.opposite)
+                driven = (side for side in sides if pilot.now.tiles.has(tile, Bit.DRIVEN + side))
+                yield from pilot.step(next(driven, course))
+        if self._case_at_hand():
+            return
+        self.activity = Activity.EXIT
+        yield from pilot.slide(START)
+        yield from pilot.stand(0.2)
+        yield from pilot.blink(EXIT_BLINK_S, EXIT_SIGNAL_S + 2 * EXIT_BLINK_S)
+        self.activity = Activity.DONE
+        yield from self._idle()
+
+    def _idle(self) -> Script[None]:
+        while True:
+            yield STOP
+
+    def _save_if_changed(self) -> None:
+        ledger = self.pilot.ledger
+        moment = ledger.moves, ledger.kits_out, self.activity
+        if moment != self._saved_at:
+            self._saved_at = moment
+            self._file.save(self.run, ledger.to_saved())

@@ -1,0 +1,105 @@
+"""Serves a victim: stop beside it, look again, blink, and only then drop its kits."""
+
+from collections.abc import Callable
+
+from rescue_core.maze.rules import TILE_M, VICTIM_BLINK_S, VICTIM_SIGNAL_S, WALL_M
+from rescue_core.maze.tiles import Bit, Floor, Side
+from rescue_planner.maze.cases import Case
+from rescue_planner.maze.command import STOP, Script
+from rescue_planner.maze.pilot import Pilot
+
+BESIDE_M = 0.03
+WALL_GAP_M = 0.012
+FARTHEST_M = 0.11  # from the tile's centre, so that the robot stays on the tile
+BEFORE_THE_UNKNOWN_M = 0.05  # the next tile may be black
+LOOK_S = 0.4
+DROP_DEADLINE_S = 20.0
+
+KitPolicy = Callable[[Pilot, Case], int]
+
+
+def has_work(pilot: Pilot, case: Case, kits_for: KitPolicy) -> bool:
+    if case.is_signalled:
+        return _kits_due(pilot, case, kits_for) > 0
+    return case.needs_a_look or case.is_victim
+
+
+def is_at_hand(pilot: Pilot, case: Case) -> bool:
+    """On the robot's tile, or on the one just behind it that it can back onto."""
+    now, (tile, side, _) = pilot.now, case.spot
+    if tile == now.tile:
+        return True
+    behind = now.facing.opposite
+    is_beside = side in (now.facing.left, now.facing.right)
+    is_behind = tile == now.tiles.neighbour(now.tile, behind)
+    is_near = now.offset_m(now.tile, behind) > TILE_M / 4
+    return is_beside and is_behind and is_near and now.tiles.floor(now.tile) is not Floor.BLUE
+
+
+def serve(pilot: Pilot, case: Case, kits_for: KitPolicy) -> Script[None]:
+    cameras = {camera.side for camera in pilot.robot.cameras}
+    chutes = {chute.side for chute in pilot.robot.dispenser.chutes}
+    if not case.is_signalled:
+        will_drop = case.is_victim and _kits_due(pilot, case, kits_for) > 0
+        yield from _draw_up(pilot, case, (cameras & chutes if will_drop else None) or cameras)
+        yield from pilot.stand(LOOK_S)
+        case.is_examined = True
+        if not case.is_victim:
+            return
+        yield from pilot.blink(VICTIM_BLINK_S, VICTIM_SIGNAL_S + VICTIM_BLINK_S)
+        case.is_signalled = True
+    if kits := _kits_due(pilot, case, kits_for):
+        hand = yield from _draw_up(pilot, case, chutes)
+        case.kits += kits  # also if the robot could not get there: it must not try for ever
+        if hand:
+            yield from pilot.stand(0.0)
+            yield from _drop(pilot, kits, hand)
+
+
+def _kits_due(pilot: Pilot, case: Case, kits_for: KitPolicy) -> int:
+    return max(min(kits_for(pilot, case) - case.kits, pilot.kits_left), 0)
+
+
+def _draw_up(pilot: Pilot, case: Case, hands: set[str]) -> Script[str | None]:
+    """Stand beside the mark, with its wall on one of these hands. Return on which."""
+    tile, wall, across_m = case.spot
+    headings = {"left": wall.right, "right": wall.left}
+    hand = min(sorted(hands), key=lambda hand: _turn_cost(pilot, headings[hand]))
+    heading = headings[hand]
+    if pilot.now.facing is not heading and pilot.now.tile != tile:
+        yield from pilot.slide(tile)
+    if not (yield from pilot.face(heading)):
+        return None
+    ahead_m = across_m if heading is wall.left else -across_m
+    ahead_m = min(
+        max(ahead_m, -_room_m(pilot, case, heading.opposite)), _room_m(pilot, case, heading)
+    )
+    if abs(ahead_m - pilot.now.offset_m(tile, heading)) > BESIDE_M:
+        yield from pilot.slide(tile, ahead_m)
+    return hand
+
+
+def _turn_cost(pilot: Pilot, heading: Side) -> int:
+    """Of two quarter turns, prefer the one that faces an opening."""
+    facing = pilot.now.facing
+    if heading is facing:
+        return 0
+    return (
+        3 if heading is facing.opposite else 1 + pilot.now.tiles.has_wall(pilot.now.tile, heading)
+    )
+
+
+def _room_m(pilot: Pilot, case: Case, side: Side) -> float:
+    tiles, tile = pilot.now.tiles, case.spot.tile
+    if tiles.has_wall(tile, side) or not tiles.has(tile, Bit.EXPLORED):
+        beyond_m = (TILE_M - WALL_M - pilot.robot.body.length_m) / 2 - WALL_GAP_M
+        return FARTHEST_M if tiles.has(tile, Bit.DRIVEN + side) else beyond_m
+    return FARTHEST_M if tiles.has(tile, Bit.DRIVEN + side) else BEFORE_THE_UNKNOWN_M
+
+
+def _drop(pilot: Pilot, kits: int, hand: str) -> Script[None]:
+    pilot.ledger.kits_out += kits
+    pilot.ledger.chute = hand
+    deadline_s = pilot.now.time_s + DROP_DEADLINE_S
+    while pilot.kits_dropped < pilot.ledger.kits_out and pilot.now.time_s < deadline_s:
+        yield STOP

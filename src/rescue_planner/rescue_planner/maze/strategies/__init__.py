@@ -1,0 +1,1 @@
+"""Ways to explore a Maze field. `base.py` says what a strategy must do."""
