@@ -22,6 +22,7 @@ class Conditions:
     letter_size_m: float = 0.016
     target_size_m: float = 0.04
     fake_depth_m: float = 0.0048
+    fake_side_level: float = 0.0  # of a raised letter's sides: 0 is its ink, 1 its plate's white
     fake_red_level: float = 1.0  # of a raised letter, to a distance sensor
     identification_radius_m: float = 0.09
 

@@ -92,9 +92,17 @@ def _fake_patches(sign: Sign, protos: Path | None, conditions: Conditions) -> li
     letter = _raised_letter(sign.symbol, protos) * (scale, scale, conditions.fake_depth_m)
     real = _letter_texture(sign.symbol, protos, False)[..., 0]
     ink = float(to_linear(np.median(real[real <= real.mean()]) / 255))
-    material = Material(glow=(ink, ink, ink), infrared=conditions.fake_red_level)
+    side = ink + conditions.fake_side_level * (1 - ink)
+    is_side = np.ptp(letter[..., 2], axis=1) > conditions.fake_depth_m / 2
+    solid = [
+        Patch(
+            _hang(sign, faces),
+            Material(glow=(glow, glow, glow), infrared=conditions.fake_red_level),
+        )
+        for faces, glow in ((letter[~is_side], ink), (letter[is_side], side))
+    ]
     plate = _card(sign, conditions.letter_size_m, _PLATE_FACE_M)
-    return [Patch(plate, _PLATE), Patch(_hang(sign, letter), material)]
+    return [Patch(plate, _PLATE), *solid]
 
 
 @cache
