@@ -14,6 +14,7 @@ from rescue_core.ros.messages import map_header, tokens_message
 from rescue_core.ros.node import RescueNode
 from rescue_core.ros.sightings import sightings_from
 from rescue_core.tokens import Token
+from rescue_interfaces.msg import TokenArray
 from rescue_mapping.tokens.token_map import TokenMap
 
 _LABEL_HEIGHT_M = 0.03
@@ -28,6 +29,7 @@ class TokenMapNode(RescueNode):
     def __init__(self, **node_options: Any) -> None:
         super().__init__(**node_options)
         self._map = TokenMap(cameras_of(self.declare_robot()))
+        self._sent: dict[int, tuple[Token, Any]] = {}
         self._tokens = self.advertise(topics.TOKENS)
         self._markers = self.advertise(topics.TOKEN_MARKERS)
         self.each_tick([topics.SIGHTINGS], self._on_tick)
@@ -37,11 +39,19 @@ class TokenMapNode(RescueNode):
         if not topics.TOKENS.is_due(tick.stamp_ms):
             return
         tokens = self._map.tokens()
-        self._tokens.publish(tokens_message(tokens, tick.stamp))
+        self._tokens.publish(self._message(tokens, tick.stamp))
         if self._markers.get_subscription_count():
             labels = [_label(token, tick.stamp) for token in tokens]
             clear = Marker(header=map_header(tick.stamp), action=Marker.DELETEALL)
             self._markers.publish(MarkerArray(markers=[clear, *labels]))
+
+    def _message(self, tokens: list[Token], stamp: Time) -> TokenArray:
+        """Convert only the tokens that changed, so that the cost does not grow with the world."""
+        changed = [token for token in tokens if self._sent.get(token.id, (None,))[0] is not token]
+        for token, message in zip(changed, tokens_message(changed, stamp).tokens, strict=True):
+            self._sent[token.id] = token, message
+        messages = [self._sent[token.id][1] for token in tokens]
+        return TokenArray(header=map_header(stamp), tokens=messages)
 
 
 def _label(token: Token, stamp: Time) -> Marker:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +52,6 @@ class TokenDetectorNode(RescueNode):
         self._lidar_m = design.of_kind(PartKind.LIDAR)[0].position_m
         self._last_look: Pose | None = None
         self._looks = 0
-        self._known = TokenArray()
 
         self._images = [topics.image(camera.name) for camera in self._cameras]
         self._sightings = self.advertise(topics.SIGHTINGS)
@@ -64,11 +64,18 @@ class TokenDetectorNode(RescueNode):
         self.each_tick([topics.POSE, topics.SCAN, *self._images], feedback.add_tick)
 
     def _on_tick(self, tick: Tick, known: TokenArray) -> None:
-        self._known = known
         level = up_of(tick[topics.POSE].pose.orientation)[2] > math.cos(self._settings.max_tilt_rad)
         pose = pose_from(tick[topics.POSE])
-        sightings = self._look(tick, pose) if level and self._has_moved(pose) else []
+        sightings: list[Sighting] = []
+        if level and self._has_moved(pose):
+            self._last_look = pose
+            self._looks += 1
+            # Now and then nothing counts as known, so that a mistake can be undone.
+            near = _near(known, pose) if self._looks % self._settings.recheck_period else []
+            sightings = list(chain.from_iterable(self._look(tick, pose, near)))
         self._sightings.publish(sightings_message(sightings, tick.stamp))
+        if any(publisher.get_subscription_count() for publisher in self._annotated):
+            self._annotate(tick, pose)
 
     def _has_moved(self, pose: Pose) -> bool:
         last = self._last_look
@@ -78,21 +85,18 @@ class TokenDetectorNode(RescueNode):
             or abs(wrap_angle(pose.yaw_rad - last.yaw_rad)) >= self._settings.min_turn_rad
         )
 
-    def _look(self, tick: Tick, pose: Pose) -> list[Sighting]:
-        self._last_look = pose
-        self._looks += 1
+    def _look(self, tick: Tick, pose: Pose, known: list[Token]) -> list[list[Sighting]]:
         frames = [image_from(tick[topic]) for topic in self._images]
-        scan = scan_from(tick[topics.SCAN], self._lidar_m)
-        seen = self._spotter.look(frames, scan, pose, self._known_near(pose))
-        for index, publisher in enumerate(self._annotated):
-            if publisher.get_subscription_count():
-                picture = annotated(frames[index], self._cameras[index], pose, seen[index])
-                publisher.publish(image_message(picture, tick[self._images[index]].header))
-        return [sighting for sightings in seen for sighting in sightings]
+        return self._spotter.look(frames, scan_from(tick[topics.SCAN], self._lidar_m), pose, known)
 
-    def _known_near(self, pose: Pose) -> list[Token]:
-        """Return the tokens within sight. Now and then none, so that a mistake can be undone."""
-        if self._looks % self._settings.recheck_period == 0:
-            return []
-        near = [m for m in self._known.tokens if math.dist((m.x_m, m.y_m), pose[:2]) < _IN_SIGHT_M]
-        return tokens_from(TokenArray(tokens=near))
+    def _annotate(self, tick: Tick, pose: Pose) -> None:
+        """Take a look of its own: it shows known tokens too, and watching changes no result."""
+        for index, sightings in enumerate(self._look(tick, pose, [])):
+            image = tick[self._images[index]]
+            picture = annotated(image_from(image), self._cameras[index], pose, sightings)
+            self._annotated[index].publish(image_message(picture, image.header))
+
+
+def _near(known: TokenArray, pose: Pose) -> list[Token]:
+    near = [m for m in known.tokens if math.dist((m.x_m, m.y_m), pose[:2]) < _IN_SIGHT_M]
+    return tokens_from(TokenArray(tokens=near)) if near else []

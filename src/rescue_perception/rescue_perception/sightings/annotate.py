@@ -19,7 +19,6 @@ def annotated(bgr: Image, camera: Camera, pose: Pose, sightings: list[Sighting])
     """Return an enlarged, upright copy with a frame and a caption for each sighting."""
     zoom = -(-_LEAST_SIDE_PX // min(bgr.shape[:2]))
     picture = cv2.resize(bgr, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_NEAREST)
-    sightings = [sighting for sighting in sightings if not sighting.is_absence]
     captions = [_caption(sighting) for sighting in sightings]
     for sighting, (_, colour) in zip(sightings, captions, strict=True):
         size_m = rules.TARGET_SIZE_M if sighting.is_target else rules.LETTER_SIZE_M

@@ -5,6 +5,7 @@ Points in the plane are complex numbers here: x + iy in `base_link`.
 
 import math
 from collections.abc import Sequence
+from copy import copy
 
 import cv2
 import numpy as np
@@ -24,6 +25,7 @@ Pixels = NDArray[np.float32]  # rows x columns x (x, y)
 NEAREST_M, FARTHEST_M = 0.005, 0.4
 LINES_PER_PX = 1.5  # pixels at the edge of a wide picture cover less angle than in the middle
 _TRIAL_RANGES = 50  # at which a line is tried, to see if it is ever in the picture
+_LEVEL_ENOUGH_RAD = 0.002
 _LEVEL = np.zeros(1)
 _LEAST_DEPTH_M = 1e-4  # throws what lies behind the camera far outside the picture
 _MEDIAN_RAYS = 5
@@ -53,9 +55,7 @@ class Fan:
         self._ahead = np.exp(1j * camera.heading_rad)
         (centre_x, centre_y), focal_px = camera.centre_px, camera.focal_px
         intrinsics = np.array([[focal_px, 0, centre_x], [0, focal_px, centre_y], [0, 0, 1]])
-        self.projection = intrinsics @ camera.rotation.T  # of offsets from the camera
-        self._from_plan = self.projection[:, :2].T.copy()
-        self._from_origin = self.projection @ ((0, 0, TOKEN_HEIGHT_M) - camera.position_m)
+        self._aim(intrinsics @ camera.rotation.T, float(camera.position_m[2]))
         self.step_rad = 1 / (camera.focal_px * LINES_PER_PX)
         bearings_rad = np.arange(-math.pi / 2, math.pi / 2, self.step_rad)
         directions = self._ahead * np.exp(1j * bearings_rad)
@@ -65,6 +65,16 @@ class Fan:
             axis=0
         )
         self.bearings_rad, self.directions = bearings_rad[in_view], directions[in_view]
+
+    def tilted(self, up: Floats) -> "Fan":
+        """Return the level fan of a robot that rocks a little. `up` is the map's z in its frame."""
+        forward, left = up[:2].tolist()
+        if math.hypot(forward, left) < _LEVEL_ENOUGH_RAD:
+            return self
+        to_body = np.array([[1, 0, forward], [0, 1, left], [-forward, -left, 1]])
+        fan = copy(self)
+        fan._aim(self.projection @ to_body, float(up @ self.camera.position_m))
+        return fan
 
     def kinds(self, bgr: Image) -> Image:
         """Return the kind of each pixel, with the robot's own body UNSEEN."""
@@ -96,6 +106,13 @@ class Fan:
 
     def bearings_to(self, points: Points) -> Floats:
         return np.angle((points - self.origin) / self._ahead)
+
+    def _aim(self, projection: Floats, height_m: float) -> None:
+        self.projection = projection  # of level offsets from the camera
+        self.height_m = height_m
+        self._from_plan = projection[:, :2].T.copy()
+        to_origin_m = -self.origin.real, -self.origin.imag, TOKEN_HEIGHT_M - height_m
+        self._from_origin = projection @ np.array(to_origin_m)
 
     def _in_sight(self, walls: Points, lidar: complex) -> Points:
         """Return the hits that no nearer wall hides from the camera, as offsets from it.

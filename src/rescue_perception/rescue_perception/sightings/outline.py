@@ -1,5 +1,7 @@
 """The region of a patch that a mark covers."""
 
+import cmath
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,8 +11,13 @@ import numpy as np
 from rescue_core.geometry import Mask
 from rescue_perception.detection import Image
 from rescue_perception.sightings.colours import UNSEEN, WALL
+from rescue_perception.sightings.frame import Frame
+from rescue_perception.sightings.marks import Mark, fit_plane
 from rescue_perception.sightings.patch import Patch
 
+_STEEPEST_RAD = math.radians(72)
+_PATCH_PX = 64
+_CARD_PATCH_M, _DISC_PATCH_M = 0.04, 0.068
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -54,7 +61,16 @@ class Outline:
         )
 
 
-def trace(patch: Patch) -> Outline | None:
+def trace_mark(frame: Frame, mark: Mark) -> Outline | None:
+    """Straighten the wall around a mark and trace it there. None if it is seen too steeply."""
+    plane = fit_plane(frame.walls, mark, frame.fan.origin)
+    if plane is None:
+        return None
+    patch = Patch(frame, *plane, _DISC_PATCH_M if mark.is_coloured else _CARD_PATCH_M, _PATCH_PX)
+    return _trace(patch) if abs(cmath.phase(patch.to_camera)) < _STEEPEST_RAD else None
+
+
+def _trace(patch: Patch) -> Outline | None:
     """Return the region that holds the patch's middle, or lies nearest to it."""
     marked = (patch.kinds > WALL) & patch.on_a_wall
     contours, _ = cv2.findContours(

@@ -76,7 +76,7 @@ class Patch:
         depths = cv2.dilate(self._wall_depths[None], _EDGE_DOUBT)[0]
         # A plate may hang a little off its wall, so only a wall well behind counts as behind.
         depths[(depths - 1) * self.to_camera.real < _HIDING_DEPTH_M] = 1.0
-        camera_m = self.frame.fan.camera.position_m[2]
+        camera_m = self.frame.fan.height_m
         heights_m = TOKEN_HEIGHT_M + (self.middle_px - np.arange(self.side_px)) * self.pixel_m
         margin_m = self.blur_m[1] / 2
         lowest_m = camera_m * (1 - 1 / depths) + margin_m
@@ -86,18 +86,17 @@ class Patch:
     @cached_property
     def to_frame(self) -> Floats:
         """The homography from this patch's pixels to the frame's."""
-        camera = self.frame.fan.camera
-        left, step = self.point_at(0), self.normal * 1j * self.pixel_m
+        fan = self.frame.fan
+        left, step = self.point_at(0) - fan.origin, self.normal * 1j * self.pixel_m
         top_m = TOKEN_HEIGHT_M + self.middle_px * self.pixel_m
-        x_m, y_m, z_m = camera.position_m.tolist()
         from_camera = np.array(
             [
-                [step.real, 0.0, left.real - x_m],
-                [step.imag, 0.0, left.imag - y_m],
-                [0.0, -self.pixel_m, top_m - z_m],
+                [step.real, 0.0, left.real],
+                [step.imag, 0.0, left.imag],
+                [0.0, -self.pixel_m, top_m - fan.height_m],
             ]
         )
-        return self.frame.fan.projection @ from_camera
+        return fan.projection @ from_camera
 
     def _warp(self, image: Image, interpolation: int, border: int) -> Image:
         size, flags = (self.side_px, self.side_px), interpolation | cv2.WARP_INVERSE_MAP

@@ -79,18 +79,17 @@ def _ink_offset_px(card: Outline, ink: Mask) -> float:
     return (complex(across.min() + across.max(), down.min() + down.max()) / 2 * roll).real
 
 
-def raised_log_odds(ink: Ink, widening: bool = True, parallax: bool = True) -> float:
+def raised_log_odds(ink: Ink) -> float:
     """Return the evidence that the letter is raised. It is near 0 in a far, head-on view."""
-    ratios = np.ones((len(_SIDE_DARKNESS), len(_DEPTHS)))
-    if widening:
-        sweeps = _DEPTHS * math.hypot(ink.slant, _SIDEWAYS_SLANT * ink.closeness)
-        gains = _SIDE_DARKNESS * _WIDENING[0] * -np.expm1(-_WIDENING[1] * sweeps)
-        spread = math.hypot(_SHARE_SPREAD, _SHARE_SPREAD_PIXELS / ink.pixels)
-        ratios *= _likelihood_ratios(ink.share - FLAT_INK_SHARE, gains, spread)
-    if parallax:
-        shifts = _SHIFT_LIMITS * -np.expm1(-_SHIFT_RATES * _DEPTHS * ink.slant)
-        spread = math.hypot(_SHIFT_SPREAD, _SHIFT_SPREAD_PX / math.sqrt(ink.pixels))
-        ratios *= _likelihood_ratios(ink.shift, shifts, spread)
+    sweeps = _DEPTHS * math.hypot(ink.slant, _SIDEWAYS_SLANT * ink.closeness)
+    gains = _SIDE_DARKNESS * _WIDENING[0] * -np.expm1(-_WIDENING[1] * sweeps)
+    spread = math.hypot(_SHARE_SPREAD, _SHARE_SPREAD_PIXELS / ink.pixels)
+    ratios = _likelihood_ratios(ink.share - FLAT_INK_SHARE, gains, spread)
+
+    shifts = _SHIFT_LIMITS * -np.expm1(-_SHIFT_RATES * _DEPTHS * ink.slant)
+    spread = math.hypot(_SHIFT_SPREAD, _SHIFT_SPREAD_PX / math.sqrt(ink.pixels))
+    ratios *= _likelihood_ratios(ink.shift, shifts, spread)
+
     odds = float(_SIDE_CHANCES @ ratios.sum(axis=1)) / len(_DEPTHS)
     return math.log(min(max(odds, math.exp(-_MOST_LOG_ODDS)), math.exp(_MOST_LOG_ODDS)))
 

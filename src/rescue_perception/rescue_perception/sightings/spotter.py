@@ -1,12 +1,13 @@
 """Turns the cameras' frames into sightings: notice a mark, straighten it, trace it, read it."""
 
-import cmath
-import math
 from collections.abc import Sequence
+
+import numpy as np
 
 from rescue_core import erebus_rules as rules
 from rescue_core.camera import Camera
-from rescue_core.geometry import Pose
+from rescue_core.errors import InputError
+from rescue_core.geometry import Floats, Pose
 from rescue_core.robot_design import BODY_RADIUS_M
 from rescue_core.scan import Scan
 from rescue_core.sightings import Sighting
@@ -16,34 +17,38 @@ from rescue_perception.detector import Detector
 from rescue_perception.sightings.absence import Check, plan_check
 from rescue_perception.sightings.fan import LINES_PER_PX, Fan, wall_points
 from rescue_perception.sightings.frame import Frame
-from rescue_perception.sightings.marks import (
-    Mark,
-    could_be_token,
-    find_marks,
-    fit_plane,
-    own_reach_m,
-)
-from rescue_perception.sightings.outline import trace
-from rescue_perception.sightings.patch import Patch
+from rescue_perception.sightings.marks import Mark, could_be_token, find_marks, own_reach_m
+from rescue_perception.sightings.outline import trace_mark
 from rescue_perception.sightings.reading import read_card, read_disc
 
 _SMALLEST_LETTER_PX = 3.5  # sets how far it looks
-_LEAST_READABLE_WIDTH_PX = 4.5
-_STEEPEST_RAD = math.radians(72)
-_PATCH_PX = 64
-_CARD_PATCH_M, _DISC_PATCH_M = 0.04, 0.068
+_READABLE_CARD_PX, _READABLE_DISC_PX = 4.5, 7.0  # in width, even at the edge of a wide picture
+_UPRIGHT = np.array([0.0, 0.0, 1.0])
 
 
 class Spotter:
     def __init__(self, cameras: Sequence[Camera], detector: Detector) -> None:
+        if not set(rules.LETTER_CODES) <= set(detector.letters):
+            wanted = "".join(rules.LETTER_CODES)
+            raise InputError(
+                f"the letter model reads {detector.letters}, but the rules need {wanted}"
+            )
         self._fans = [Fan(camera) for camera in cameras]
         self._reach_m = max(map(_reach_m, cameras), default=0.0)
         self._detector = detector
 
     def look(
-        self, images: Sequence[Image], scan: Scan, pose: Pose, known: Sequence[Token] = ()
+        self,
+        images: Sequence[Image],
+        scan: Scan,
+        pose: Pose,
+        known: Sequence[Token] = (),
+        up: Floats = _UPRIGHT,
     ) -> list[list[Sighting]]:
-        """Return what each camera sees that could add to what is known of the tokens nearby."""
+        """Return what each camera sees that could add to what is known of the tokens nearby.
+
+        `up` is the map's z axis in the robot's frame.
+        """
         walls = wall_points(scan)
         unexplained = walls[abs(walls) < self._reach_m + BODY_RADIUS_M]
         for token in known:
@@ -52,7 +57,8 @@ class Spotter:
                 unexplained = unexplained[abs(unexplained - middle) > own_reach_m(token)]
         seen: list[list[Sighting]] = []
         doubtful = [token for token in known if token.wanted_view]
-        for fan, bgr in zip(self._fans, images, strict=True):
+        for upright_fan, bgr in zip(self._fans, images, strict=True):
+            fan = upright_fan.tilted(up)
             checks = [check for t in doubtful if (check := plan_check(fan, t, pose))]
             if checks or not fan.sees_only_wall(bgr, unexplained):
                 frame = Frame(fan, bgr, walls, complex(*scan.origin_m))
@@ -75,22 +81,10 @@ class Spotter:
             if owners and not _may_settle(frame, mark, owners):
                 continue
             is_new = not any(mark.lies_on(sighting, pose) for sighting in sightings)
-            if is_new and (sighting := self._examine(frame, mark, pose)):
-                sightings.append(sighting)
+            if is_new and (outline := trace_mark(frame, mark)):
+                read = read_disc if mark.is_coloured else read_card
+                sightings.append(read(outline, self._detector, pose))
         return sightings + [check.absence for check in checks if check.finds_nothing(frame, marks)]
-
-    def _examine(self, frame: Frame, mark: Mark, pose: Pose) -> Sighting | None:
-        plane = fit_plane(frame.walls, mark, frame.fan.origin)
-        if plane is None:
-            return None
-        middle, normal = plane
-        if abs(cmath.phase((frame.fan.origin - middle) / normal)) > _STEEPEST_RAD:
-            return None
-        side_m, read = (
-            (_DISC_PATCH_M, read_disc) if mark.is_coloured else (_CARD_PATCH_M, read_card)
-        )
-        outline = trace(Patch(frame, middle, normal, side_m, _PATCH_PX))
-        return read(outline, self._detector, pose) if outline else None
 
 
 def _reach_m(camera: Camera) -> float:
@@ -99,5 +93,6 @@ def _reach_m(camera: Camera) -> float:
 
 def _may_settle(frame: Frame, mark: Mark, owners: list[Token]) -> bool:
     """Say whether a mark is worth reading though it is known already."""
-    readable = len(mark.lines) / LINES_PER_PX > _LEAST_READABLE_WIDTH_PX
+    least_px = _READABLE_DISC_PX if mark.is_coloured else _READABLE_CARD_PX
+    readable = len(mark.lines) / LINES_PER_PX > least_px
     return readable and all(token.wanted_view for token in owners) and could_be_token(frame, mark)
