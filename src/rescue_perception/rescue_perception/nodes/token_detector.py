@@ -30,7 +30,7 @@ _IN_SIGHT_M = 0.25
 class TokenDetectorSettings:
     letter_reader: str = setting("fomo", "How letters are read.", choices=READERS)
     letter_model: str = setting("", "The reader's ONNX file; empty for the shipped model.")
-    max_tilt_rad: float = setting(0.04, "Frames are skipped while the body tilts more.", (0, 1))
+    max_tilt_rad: float = setting(0.1, "Frames are skipped while the body tilts more.", (0, 1))
     min_move_m: float = setting(0.002, "A new look needs this much travel...", (0, 0.1))
     min_turn_rad: float = setting(0.03, "...or this much turning.", (0, 1))
     recheck_period: int = setting(6, "Settled tokens are read in one look of so many.", (1, 1000))
@@ -87,7 +87,11 @@ class TokenDetectorNode(RescueNode):
 
     def _look(self, tick: Tick, pose: Pose, known: list[Token]) -> list[list[Sighting]]:
         frames = [image_from(tick[topic]) for topic in self._images]
-        return self._spotter.look(frames, scan_from(tick[topics.SCAN], self._lidar_m), pose, known)
+        scan, up = (
+            scan_from(tick[topics.SCAN], self._lidar_m),
+            up_of(tick[topics.POSE].pose.orientation),
+        )
+        return self._spotter.look(frames, scan, pose, known, up)
 
     def _annotate(self, tick: Tick, pose: Pose) -> None:
         """Take a look of its own: it shows known tokens too, and watching changes no result."""
