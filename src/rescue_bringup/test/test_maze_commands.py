@@ -35,7 +35,10 @@ sys.exit(main(["world", "f.json", "--json"]))"""
 def test_bench_plays_a_field_and_writes_its_result_and_report(tmp_path, capfd):
     path = tmp_path / "<b>field.json"
     path.write_text(json.dumps(generate_export(0) | {"duration": 12}))
-    assert main(["bench", str(path), "--jobs", "1", "--out", str(tmp_path / "out")]) == 0
+    params = tmp_path / "params.yaml"
+    params.write_text("maze_victims: {ros__parameters: {letter_reader: zones}}")
+    assert main(["bench", str(path), "--params", str(params), "--out", str(tmp_path / "out")]) == 0
+
     assert "Walls right on visited tiles" in capfd.readouterr().out
     (result,) = json.loads((tmp_path / "out/results.json").read_text())
     assert result.keys() >= set(RESULT_FIELDS.split())

@@ -51,7 +51,7 @@ def floor_svg(field: Field, result: dict[str, Any], floor: int) -> str:
     parts.append(driven_path(np.reshape(points, (-1, 2))))
     fates = dict(zip(field.victims, (token["fate"] for token in result["tokens"]), strict=True))
     parts += [_sign(sign, fates.get(sign, "decoy")) for sign in field.signs if sign.tile in tiles]
-    parts += [_disc(*kit[:2], 0.01, "kit") for kit in result["kits"] if is_here(kit)]
+    parts += [_disc(x, y, 0.01, "kit") for x, y, z in result["kits"] if is_here([x, y, z])]
     parts += [
         badge(*_on_page(*e["position_m"][:2]), "penalty", "!", f"{e['kind']}: {e['detail']}")
         for e in result["events"]

@@ -105,6 +105,16 @@ def test_kits_before_the_signal_or_on_the_wrong_side_do_not_count(start):
     assert events(driver) == ["wasted_kit", "victim", "wasted_kit"]
 
 
+@pytest.mark.parametrize("angles", [(-44, -66), (33, 55)], ids=["left", "right"])
+def test_between_two_victims_one_signal_counts_for_the_one_that_gets_the_kits(start, angles):
+    driver = start("S.", {"3,1,0": {"victims": {"top": "PHI", "bottom": "PHI"}}}, moves=1)
+    driver.blink(0.5, 0.5, 5)
+    turn_dispenser(driver, *angles)
+    ((victim, kits),) = driver.match.referee.sheet.victims.items()
+    assert (victim.side, kits) == (Side.TOP if angles[0] < 0 else Side.BOTTOM, 2)
+    assert sum(event.points for event in driver.match.referee.events) == 65
+
+
 def test_there_are_eight_kits_and_none_passes_a_wall(start):
     driver = start("S.", moves=1, rough=True)
     turn_dispenser(driver, -360, 360)

@@ -43,6 +43,7 @@ class Referee:
         self._exit_signal = Signal(rules.EXIT_BLINK_S, rules.EXIT_SIGNAL_S)
         self._slope_of = {tile: slope for slope in field.slopes for tile in slope.tiles}
         self._position_m = (*field.start.cell.centre_m, field.start.height_m)
+        self._maybe_meant: list[Sign] = []  # by the last signal; the first has the credit
         self._owes_stop = False
         self._came_from = field.start  # the last flat tile
         self._crossed: set[Slope] = set()
@@ -70,18 +71,20 @@ class Referee:
 
     def kit_lands(self, place_m: Array) -> None:
         """A kit counts for a victim that has been identified, if all of it lies in range."""
-        reach_m = rules.VICTIM_RANGE_M - rules.KIT_SIZE_M / 2
-        in_need = [
-            victim
-            for victim, kits in self.sheet.victims.items()
-            if kits < (victim.kits or 0) and self._in_view(victim)
-            if math.dist(place_m[:2], self.positions_m[victim][:2]) <= reach_m
-        ]
-        if in_need:
-            self.sheet.victims[in_need[-1]] += 1
-            self._book("kit", in_need[-1].symbol)
-        else:
-            self._book("wasted_kit")
+        reach_m, kits = rules.VICTIM_RANGE_M - rules.KIT_SIZE_M / 2, self.sheet.victims
+        gaps_m = {v: math.dist(place_m[:2], at_m[:2]) for v, at_m in self.positions_m.items()}
+        near = [v for v in sorted(gaps_m, key=lambda v: gaps_m[v]) if gaps_m[v] <= reach_m]
+        for victim in filter(self._in_view, near):
+            if victim in self._maybe_meant[1:] and victim.kits:
+                del kits[self._maybe_meant[0]]  # the kit shows which victim the signal was for
+                kits[victim] = 0
+                self._book("victim_corrected", victim.symbol)
+            if victim in kits and kits[victim] < (victim.kits or 0):
+                kits[victim] += 1
+                self._maybe_meant = []
+                self._book("kit", victim.symbol)
+                return
+        self._book("wasted_kit")
 
     def restart(self, cause: str) -> Tile:
         """Book a lack of progress, and return the tile on which the robot goes on."""
@@ -124,6 +127,7 @@ class Referee:
             return
         left, self.tile, self._entered_s = self.tile, tile, self.time_s
         self.visited.add(tile)
+        self._maybe_meant = []
         if slope := self._slope_of.get(left):
             if tile not in slope.tiles and tile is not self._came_from:
                 self._crossed.add(slope)
@@ -162,7 +166,8 @@ class Referee:
         gaps_m = {v: self._gap_m(place, v) for v in self.field.victims if self._in_view(v)}
         near = [victim for victim, gap_m in gaps_m.items() if gap_m <= rules.VICTIM_RANGE_M]
         if fresh := [victim for victim in near if victim not in self.sheet.victims]:
-            victim = min(fresh, key=lambda victim: gaps_m[victim])
+            self._maybe_meant = sorted(fresh, key=lambda victim: gaps_m[victim])
+            victim = self._maybe_meant[0]
             self.sheet.victims[victim] = 0
             self._book("victim", victim.symbol)
         elif near:
