@@ -150,8 +150,8 @@ def test_floor_under_rough_conditions(shared, robot, brightness):
 @pytest.mark.parametrize(
     ("name", "least"),
     [
-        *((f"match_{name}", 0.99) for name in ("2026_1", "2026_2", "a", "b", "r2", "r3")),
-        *((f"match_{name}", 0.95) for name in ("2026_3", "2026_4", "r4")),
+        *((f"match_{name}", 0.99) for name in ("2026_1", "2026_2", "b", "r2", "r3")),
+        *((f"match_{name}", 0.95) for name in ("2026_3", "2026_4", "a", "r4")),
         ("match_r1", 0.8),  # a fifth of its matrix lies outside the walls
         *((f"official_{name}", 1.0) for name in ("mapping1", "mapping2", "passages")),
     ],

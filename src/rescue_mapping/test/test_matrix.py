@@ -68,6 +68,12 @@ def test_an_obstacle_is_no_wall_even_where_its_face_could_be_one():
     ]
 
 
+def test_a_round_obstacle_seen_from_one_side_is_marked_at_its_centre():
+    angles = np.radians(np.arange(250, 100, -10))
+    arc = np.column_stack((0.066 + 0.03 * np.cos(angles), 0.03 * np.sin(angles)))
+    assert rows_of(matrix_of([ROOM, arc]))[1] == "1 5 0 5 0 x 0 x 1"
+
+
 def test_a_hidden_stretch_of_the_outer_wall_is_closed():
     gapped = [[(0.12, -0.055), *ROOM[1:], (0.06, -0.055)]]
     assert rows_of(matrix_of(gapped))[-1] == "1 1 1 1 1 1 1 1 1"

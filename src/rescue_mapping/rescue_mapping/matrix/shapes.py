@@ -19,7 +19,9 @@ MIN_POINTS_ON_LINES = 12
 MIN_OFF_LINES = 3
 FACE_BAND_M = FACE_M + MAX_OFF_FACE_M
 MIN_OBSTACLE_SIDE_M = 0.02
-MAX_OBSTACLE_SPAN_M = 0.14  # the diagonal of the box round it
+MIN_NORMAL_SPREAD = 0.1  # as on an arc of about 60 degrees
+MAX_OUT_OF_ROUND = 0.25  # of the radius; a square is 0.5 out
+MAX_OBSTACLE_SPAN_M = 0.16  # the diagonal of the box round it
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,18 @@ class Shape:
 
     @property
     def centre_m(self) -> Floats:
+        """The centre, even if only one side was seen."""
+        # On a circle, each point is the centre plus the radius times its normal.
+        mean_m, mean_normal = self.places_m.mean(axis=0), self.normals.mean(axis=0)
+        offsets_m, turns = self.places_m - mean_m, self.normals - mean_normal
+        spread = np.sum(turns**2) / len(turns)
+        if spread > MIN_NORMAL_SPREAD:
+            radius_m = np.sum(offsets_m * turns) / len(turns) / spread
+            if lengths(offsets_m - radius_m * turns).mean() < MAX_OUT_OF_ROUND * radius_m:
+                return np.asarray(mean_m - radius_m * mean_normal)
+        return self._box_centre_m()
+
+    def _box_centre_m(self) -> Floats:
         """The middle of a box fitted square to the faces. An unseen side is behind a seen one."""
         turn_rad = np.angle(np.sum((self.normals[:, 0] + 1j * self.normals[:, 1]) ** 4)) / 4
         cos, sin = np.cos(turn_rad), np.sin(turn_rad)

@@ -17,6 +17,7 @@ from rescue_perception.floor.sighting import Sighting, as_tiles
 LOOK_EVERY_M = 0.035
 LOOK_EVERY_RAD = 0.5
 LOOK_EVERY_S = 1.0
+SPARSER_WITH_SENSOR = 1.7  # a colour sensor catches what rarer looks would miss
 MIN_UPRIGHT = 0.995  # the cosine of a tilt beyond which the robot is falling or climbing
 MIN_DOWNWARD = 0.5  # the cosine of the angle between a usable colour sensor and straight down
 
@@ -55,8 +56,9 @@ class FloorDetector:
         if self._last_look is None:
             return True
         last_s, last = self._last_look
+        stretch = SPARSER_WITH_SENSOR if self._sensor else 1.0
         return (
             time_s - last_s >= LOOK_EVERY_S
-            or pose.distance_to(last.position_m) >= LOOK_EVERY_M
-            or abs(wrap_angle(pose.yaw_rad - last.yaw_rad)) >= LOOK_EVERY_RAD
+            or pose.distance_to(last.position_m) >= stretch * LOOK_EVERY_M
+            or abs(wrap_angle(pose.yaw_rad - last.yaw_rad)) >= stretch * LOOK_EVERY_RAD
         )
