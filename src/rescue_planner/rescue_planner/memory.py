@@ -14,6 +14,7 @@ from rescue_core.tokens import Token
 Tile = tuple[int, int]
 
 WELL_INSIDE_M = rules.TILE_M / 2 - 0.004  # from a tile's centre, allowing for the pose's error
+MAX_PROBES = 2
 SAME_TOKEN_M = 0.012  # two cards cannot be closer without overlapping
 
 
@@ -28,7 +29,8 @@ class Memory:
     def __init__(self, start: Pose) -> None:
         self.lattice = rules.TileLattice(rules.snap_to_tile_centre(start.position_m))
         self.floors: dict[Tile, Floor] = {}
-        self.assumed_floors: dict[Tile, Floor] = {}  # learnt the hard way; the map may not know
+        self.probes: Counter[Tile] = Counter()  # that left a tile's floor unclear
+        self.fallen_into: set[Tile] = set()
         self.visited: set[Tile] = set()
         self.entries: Counter[Tile] = Counter()
         self.bumps_m: list[Floats] = []  # where something unseen stopped the robot
@@ -58,8 +60,11 @@ class Memory:
         tiles = map(tuple, self.lattice.tiles_at(floor.centres_m).tolist())
         kinds = list(Floor)
         mapped = {tile: kinds[kind] for tile, kind in zip(tiles, floor.kinds.tolist(), strict=True)}
-        fallen_into = {t: kind for t, kind in self.assumed_floors.items() if kind is Floor.HOLE}
-        self.floors = {(0, 0): Floor.PLAIN} | self.assumed_floors | mapped | fallen_into
+        # A hole is easy to recognise, so an unclear tile is trusted, until one fall says otherwise.
+        guess = Floor.HOLE if self.fallen_into else Floor.PLAIN
+        unclear = {tile: guess for tile, count in self.probes.items() if count >= MAX_PROBES}
+        holes = dict.fromkeys(self.fallen_into, Floor.HOLE)
+        self.floors = {(0, 0): Floor.PLAIN} | unclear | mapped | holes
 
     def clock_factor(self, tile: Tile) -> int:
         """Return how fast the game clock runs on a tile: now if the robot is on it, else next."""

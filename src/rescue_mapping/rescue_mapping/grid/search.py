@@ -1,5 +1,7 @@
 """Remembers which walls the cameras have seen well enough to notice a token on them."""
 
+import math
+
 import numpy as np
 
 from rescue_core.camera import Camera
@@ -12,6 +14,7 @@ from rescue_mapping.grid.canvas import CELL_M, Canvas
 MIN_FACING_COSINE = 0.5  # a camera must look within 60 degrees of the normal
 MARK_OFFSET_M = CELL_M  # marks lie before the face, so that they never reach its other side
 TRAVEL_BETWEEN_UPDATES_M = 0.04
+STILL_M = 0.002  # of the rim; the token detector skips such frames too
 _MARK_SPREAD = np.array([0.6, 1.0, 1.4])[:, None, None]  # a face shifts a little as hits come in
 _ALONG_THE_SIGHT = np.array([0.15, 0.35, 0.6])[:, None, None]
 
@@ -23,6 +26,7 @@ class WallSearch:
         self._notice_px = notice_px
         notice_m = max(camera.range_for(LETTER_SIZE_M, notice_px) for camera in cameras)
         self._reach_m = notice_m + BODY_RADIUS_M + TRAVEL_BETWEEN_UPDATES_M
+        self._last_look = Pose(math.inf, math.inf, 0.0)
         self._waiting = np.empty((0, 4))  # x, y and normal of the unsearched faces nearby
 
     def update(self, points_m: Floats, normals: Floats, pose: Pose) -> Mask:
@@ -34,9 +38,17 @@ class WallSearch:
         to_robot_m = pose.position_m - waiting[:, :2]
         in_front = dots(to_robot_m, waiting[:, 2:]) > -TRAVEL_BETWEEN_UPDATES_M / 2
         self._waiting = waiting[in_front & (lengths(to_robot_m) < self._reach_m)]
+        self._last_look = Pose(math.inf, math.inf, 0.0)  # new faces may be in view
         return searched
 
     def look(self, scan: Scan, pose: Pose) -> None:
+        last, (x_m, y_m, yaw_rad) = self._last_look, pose
+        if (
+            math.hypot(x_m - last.x_m, y_m - last.y_m, (yaw_rad - last.yaw_rad) * BODY_RADIUS_M)
+            < STILL_M
+        ):
+            return
+        self._last_look = pose
         if not len(self._waiting):
             return
         points_m, normals = (

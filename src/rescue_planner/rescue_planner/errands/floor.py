@@ -18,7 +18,6 @@ from rescue_planner.situation import Script
 
 TILE_POINTS = 3.0  # it may be a checkpoint, or lead to more of the maze
 PROBE_REACH_M = 0.026  # creep until the target, just inside the tile, is this near
-PROBES_BEFORE_TRUST = 2  # a hole is easy to recognise, so a tile that stays unclear is none
 CHECKPOINT_REACH_M = 0.04  # from its centre
 
 _STANCE = Stance(0.035, 0.06, (0.0, 0.45), worse_angle_s=0.3, far_s_m=10.0, first_step_m=0.005)
@@ -43,9 +42,7 @@ class ProbeTile(Errand):
         yield from pilot.wait_for_maps()
         if memory.floors.get(self.tile, Floor.HOLE) is Floor.HOLE:
             yield from pilot.creep(-pilot.now.pose.distance_to(pose.position_m))
-        probes = sum(memory.tile_at(old.target_m) == self.tile for old in self.attempts(pilot))
-        if probes + 1 >= PROBES_BEFORE_TRUST:
-            memory.assumed_floors.setdefault(self.tile, Floor.PLAIN)
+        memory.probes[self.tile] += 1
 
 
 @dataclass(frozen=True)

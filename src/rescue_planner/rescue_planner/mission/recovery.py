@@ -5,7 +5,6 @@ from collections import deque
 
 import numpy as np
 
-from rescue_core.floor import Floor
 from rescue_core.geometry import Floats, Pose, lengths, unit_vector, wrap_angle
 from rescue_planner.pilot import Pilot
 from rescue_planner.situation import Command, Script
@@ -84,7 +83,7 @@ class Recovery:
             ahead_m = self._last_pose.to_map(np.array([HOLE_REACH_M / 2, 0.0]))
             tile = memory.tile_at(ahead_m)
             if tile != memory.tile_at(pilot.now.pose.position_m) and tile != (0, 0):
-                memory.assumed_floors[tile] = Floor.HOLE
+                memory.fallen_into.add(tile)
         self._asked_for_help = False
         self._stalls_m.clear()
         yield from pilot.wait(SETTLE_S)

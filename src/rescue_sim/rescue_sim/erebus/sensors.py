@@ -59,6 +59,7 @@ class SensorRig:
         self.random = np.random.default_rng(seed)
         self._protos = world.protos
         self._design = design
+        self._last_images: dict[Part, tuple[bytes, Bytes]] = {}  # a robot at rest sees the same
         self._directions = lidar_directions(conditions.lidar_offset_rays)
         self._signs = {
             sign: sign_patches(sign, world.protos, conditions)
@@ -86,16 +87,21 @@ class SensorRig:
     def show_found(self, token: Sign) -> None:
         """Give a token the paler look that it has once identified."""
         texture = sign_texture(token, self._protos, found=True)
+        self._last_images.clear()
         self._scene.repaint(self._signs[token][0].material, texture)
 
     def image(self, part: Part, pose: Pose) -> Bytes:
         """Return a camera's or colour sensor's picture: rows x columns x BGRA."""
+        pose_key = _key_of(pose)
+        if part in self._last_images and self._last_images[part][0] == pose_key:
+            return self._last_images[part][1].copy()
         lamp_m2 = _COLOUR_LAMP_M2 if part.kind is PartKind.COLOUR_SENSOR else 0.0
         image, nearness = self._scene.photograph(_mounted(part, pose), lens_of(part), lamp_m2)
         if part in self._own_images:
             own_image, own_nearness = self._own_images[part]
             hidden = own_nearness > nearness
             image[hidden] = own_image[hidden]
+        self._last_images[part] = pose_key, image.copy()
         return image
 
     def ranges(self, part: Part, pose: Pose) -> Array:
@@ -123,6 +129,11 @@ class SensorRig:
         }
         parts = [part for part in self._design.parts if part.kind in readers]
         return {part.name: readers[part.kind](part, pose) for part in parts}
+
+
+def _key_of(pose: Pose) -> bytes:
+    """Name a pose, ignoring the solver's tremor, which is far below a pixel."""
+    return (np.append(pose.position_m, pose.rotation) * 1e5).astype(np.int32).tobytes()
 
 
 def _mounted(part: Part, pose: Pose) -> Pose:
