@@ -37,6 +37,10 @@ class MazeLog:
     tiles: TileMap
     complaints: dict[str, str]  # the last on /diagnostics about each part
 
+    @property
+    def ticks(self) -> int:
+        return len(self.poses)
+
 
 class MazeLogNode(RescueNode):
     NAME = "match_log"

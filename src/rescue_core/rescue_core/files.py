@@ -47,10 +47,35 @@ def read_json(path: Path, limit_bytes: int) -> Any:
         raise InputError(f"{path}: holds a number with too many digits") from None
 
 
+class _StrictLoader(yaml.SafeLoader):
+    """PyYAML would be slow to refuse deep nesting, and keep the last of two equal keys."""
+
+    _MOST_DEPTH = 32
+    _depth = 0
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        if self._depth >= self._MOST_DEPTH:
+            raise RecursionError
+        self._depth += 1
+        node = super().compose_node(parent, index)
+        self._depth -= 1
+        return node
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        mapping = super().compose_mapping_node(anchor)
+        seen = set()
+        for key in (key for key, _ in mapping.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in seen:
+                problem = f"{key.value} is given twice"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.add(key.value)
+        return mapping
+
+
 def read_yaml(path: Path, limit_bytes: int) -> Any:
     text = read_text(path, limit_bytes)
     try:
-        return yaml.safe_load(text.expandtabs(2))
+        return yaml.load(text.replace("\N{NO-BREAK SPACE}", " ").expandtabs(2), _StrictLoader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = f" at line {mark.line + 1}" if mark else ""

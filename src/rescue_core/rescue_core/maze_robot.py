@@ -26,6 +26,7 @@ TOF_MIN_RANGE_M, TOF_MAX_RANGE_M = 0.03, 1.2
 
 _ADDRESSES = (0x08, 0x77)
 _PINS = (0, 27)
+_BUS_1_PINS = (2, 3)
 _CHANNELS = (0, 7)
 _BUSES = (0, 99)
 _OFFSETS_M = (-0.2, 0.2)
@@ -183,7 +184,7 @@ class Battery:
 @dataclass(frozen=True, kw_only=True)
 class MazeRobot:
     format: int = setting(MISSING, "The version of this file.", choices=(FORMAT,))
-    name: str = _required("For reports.")
+    name: str = _required("What reports call it.")
     bus: int = setting(1, "The main bus, /dev/i2c-N.", _BUSES)
     mux_address: int = setting(0x70, "Of the TCA9548A.", _ADDRESSES)
     switch_pin: int = _required("A toggle to ground; closed means run.", _PINS)
@@ -232,7 +233,8 @@ def _check_parts(robot: MazeRobot) -> None:
 
 def _check_wiring(robot: MazeRobot) -> None:
     encoder_pins = [pin for motor in robot.drive.motors for pin in motor.encoder_pins]
-    _once("pin {}", [robot.switch_pin, robot.led_pin, *robot.dispenser.pins, *encoder_pins])
+    pins = [robot.switch_pin, robot.led_pin, *robot.dispenser.pins, *encoder_pins]
+    _once("pin {}", [*pins, *(_BUS_1_PINS if 1 in (robot.bus, robot.imu.bus) else ())])
     _once("motor port {}", [motor.port for motor in robot.drive.motors])
     _once("multiplexer channel {}", [robot.colour.channel, *(tof.channel for tof in robot.tofs)])
     _once("the name {!r}", [part.name for part in (*robot.tofs, *robot.cameras)])

@@ -24,6 +24,7 @@ SWEEP_PERIOD_MS = 128
 MAP_PERIOD_MS = 256
 MATRIX_PERIOD_MS = 64 * MAP_PERIOD_MS
 _QUEUE_DEPTH = 10
+_LATE_QUEUE_DEPTH = 2  # a slow reader should skip pictures, not fall behind
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Topic:
         """Always reliable: in lock-step, one lost message would stall every node."""
         if self.latched:
             return QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-        return QoSProfile(depth=_QUEUE_DEPTH)
+        return QoSProfile(depth=_LATE_QUEUE_DEPTH if self.may_be_late else _QUEUE_DEPTH)
 
 
 # From the drivers

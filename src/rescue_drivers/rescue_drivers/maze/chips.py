@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from adafruit_bno055 import BNO055_I2C, IMUPLUS_MODE
+from adafruit_bus_device.i2c_device import I2CDevice
 from adafruit_ina219 import INA219
 from adafruit_motor.motor import SLOW_DECAY, DCMotor
 from adafruit_motorkit import MotorKit
@@ -24,6 +25,10 @@ _TOF_TIMEOUT_S = 0.1  # the library's default is to wait for ever
 
 
 class RangeChip(VL53L0X):
+    def __init__(self, channel: Any, address: int) -> None:
+        _turn_to_first_page(channel, address, page_register=0xFF)
+        super().__init__(channel, address, _TOF_TIMEOUT_S)
+
     @property
     def range_status(self) -> int:
         """The chip's verdict on its measurement, which the library ignores."""
@@ -48,9 +53,9 @@ class AdafruitChips:
     def open_tof(self, tof: Tof) -> RangeChip:
         channel = self._mux_channel(tof.channel)
         try:  # it keeps a new address through our restarts, but not through its own
-            chip = RangeChip(channel, tof.address, _TOF_TIMEOUT_S)
+            chip = RangeChip(channel, tof.address)
         except ValueError:
-            chip = RangeChip(channel, _TOF_BOOT_ADDRESS, _TOF_TIMEOUT_S)
+            chip = RangeChip(channel, _TOF_BOOT_ADDRESS)
             chip.set_address(tof.address)
         chip.start_continuous()
         return chip
@@ -63,7 +68,9 @@ class AdafruitChips:
         return chip
 
     def open_imu(self) -> BNO055_I2C:
-        chip = BNO055_I2C(self._board.i2c(self._robot.imu.bus), self._robot.imu.address)
+        bus, address = self._board.i2c(self._robot.imu.bus), self._robot.imu.address
+        _turn_to_first_page(bus, address, page_register=0x07)
+        chip = BNO055_I2C(bus, address)
         chip.mode = IMUPLUS_MODE  # without the compass: the rules warn of magnetic fields
         return chip
 
@@ -99,3 +106,9 @@ class AdafruitChips:
             with suppress(*DEVICE_ERRORS):
                 self.open_motors()
         return TCA9548A(self._bus, self._robot.mux_address)[channel]
+
+
+def _turn_to_first_page(bus: Any, address: int, page_register: int) -> None:
+    """A set-up that was cut short leaves a chip on a page where its library cannot recognise it."""
+    with I2CDevice(bus, address) as chip:
+        chip.write(bytes([page_register, 0]))

@@ -37,6 +37,7 @@ class Device:
 
     ADVICE = "check its cable and its entry in the robot file"
     PATIENCE = 5  # failures in a row before it is opened afresh
+    CURED_BY_OPENING: tuple[type[Exception], ...] = DEVICE_ERRORS
 
     def __init__(self, hardware: Hardware, name: str, place: str) -> None:
         self.name, self._place = name, place
@@ -46,18 +47,19 @@ class Device:
         self._failures_in_a_row = 0
         self._trouble = ""
         self._trouble_is_news = False
-        self._open_if_due()
+        self.open_if_due()
 
     def attempt(self, action: Callable[[Any], Result]) -> Result | None:
         """Return what the action makes of the open device, or None if that fails."""
         if self._handle is None:
-            self._open_if_due()
+            self.open_if_due()
             return None
         try:
             result = action(self._handle)
         except DEVICE_ERRORS as error:
             self._fail(error)
-            if self._failures_in_a_row % self.PATIENCE == 0:
+            is_lasting = self._failures_in_a_row % self.PATIENCE == 0
+            if is_lasting and isinstance(error, self.CURED_BY_OPENING):
                 self.close()
             return None
         self._failures_in_a_row = 0
@@ -73,6 +75,15 @@ class Device:
         self._trouble_is_news = False
         return Health(self.name, level, message, self._place)
 
+    def open_if_due(self) -> None:
+        now_s = self._hardware.board.now_s()
+        if now_s >= self._retry_at_s:
+            self._retry_at_s = now_s + RETRY_PERIOD_S
+            try:
+                self._handle = self._open()
+            except DEVICE_ERRORS as error:
+                self._fail(error)
+
     def close(self) -> None:
         if hasattr(self._handle, "close"):
             with suppress(*DEVICE_ERRORS):
@@ -84,15 +95,6 @@ class Device:
 
     def _warn(self, trouble: str) -> None:
         self._trouble, self._trouble_is_news = trouble, True
-
-    def _open_if_due(self) -> None:
-        now_s = self._hardware.board.now_s()
-        if now_s >= self._retry_at_s:
-            self._retry_at_s = now_s + RETRY_PERIOD_S
-            try:
-                self._handle = self._open()
-            except DEVICE_ERRORS as error:
-                self._fail(error)
 
     def _fail(self, error: Exception) -> None:
         self._failures_in_a_row += 1

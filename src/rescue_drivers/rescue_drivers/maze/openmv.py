@@ -105,6 +105,7 @@ class Frames:
 
 class OpenMv(Device):
     ADVICE = f"check its ground wire, that it sends at {BAUD} baud, and its kind in the robot file"
+    CURED_BY_OPENING = (OSError,)  # through noise, keep listening
 
     def __init__(self, hardware: Hardware, mount: CameraMount) -> None:
         self._mount = mount

@@ -1,12 +1,12 @@
 """The real board: a Raspberry Pi 4 or 5. Nothing in this file has run on one yet."""
 
-import os
 import sys
 import tempfile
 import threading
 import time
 from collections.abc import Callable
-from functools import cached_property, partial
+from contextlib import chdir
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -84,12 +84,11 @@ class PiBoard:
         raise OSError("no /dev/gpiochip* is a Raspberry Pi's header")
 
 
+@cache
 def _lgpio() -> Any:
-    """On import it makes a pipe in its working folder, which a service may not write to."""
-    if "lgpio" not in sys.modules:
-        os.environ["LG_WD"] = tempfile.mkdtemp(prefix="lgpio-")
-    import lgpio
-
+    """On import it makes a pipe in the working folder, which a service may not write to."""
+    with chdir(tempfile.mkdtemp(prefix="lgpio-")):
+        import lgpio
     return lgpio
 
 

@@ -62,12 +62,16 @@ class Wheel:
         self.angle_rad, self.speed_rad_s = angle_rad, (angle_rad - self.angle_rad) / duration_s
         self.control.measure(self.speed_rad_s / self._drive.top_wheel_rad_s, duration_s)
         throttle = self.control.throttle
-        is_stalled = abs(throttle) > _STALL_THROTTLE and self.speed_rad_s * throttle <= 0
-        self._stalled_s = self._stalled_s + duration_s if is_stalled else 0.0
+        is_stuck = abs(throttle) > _STALL_THROTTLE and self.speed_rad_s * throttle <= 0
+        self._stalled_s = self._stalled_s + duration_s if is_stuck else 0.0
+
+    @property
+    def is_stalled(self) -> bool:
+        return self._stalled_s >= _STALL_S
 
     def health(self) -> Health:
         place = f"motor M{self.motor.port}, encoder on pins {self.motor.encoder_pins}"
-        if self._stalled_s < _STALL_S:
+        if not self.is_stalled:
             return Health(self.motor.name, Level.OK, "working", place)
         advice = "not turning as told: look for a jam, a loose cable or swapped encoder pins"
         return Health(self.motor.name, Level.ERROR, advice, place)
@@ -98,6 +102,8 @@ class Wheels:
             for wheel in self.measured:
                 wheel.measure(now_s - self._measured_at_s)
         self._measured_at_s = now_s
+        if all(wheel.is_stalled for wheel in self.measured):
+            self._shield.open_if_due()  # a dip in its supply puts it to sleep, silently
         if not (self._has_new_command and self._hardware.switch.is_active):
             self._set_motors()
         self._has_new_command = False

@@ -65,6 +65,8 @@ class Bno055(Chip):
             super()._store(register, value)
 
     def _load(self, register: int) -> int:
+        if self.registers[_PAGE] and register != _PAGE:
+            return 0
         return super()._load(register) ^ self.flipped_bits.pop(register, 0)
 
 
