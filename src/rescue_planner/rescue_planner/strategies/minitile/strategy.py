@@ -12,7 +12,7 @@ from rescue_planner.strategies.toolkit.chores import Chores
 from rescue_planner.strategies.toolkit.explored import Explored
 from rescue_planner.strategies.toolkit.pixels import REACHES_M, pixels_round
 
-SIGHT_M = 0.07
+SIGHT_M = 0.07  # passing one minitile explores the four beside it
 TURN_COST_PER_RAD = 0.3  # in straight moves: of equally near minitiles, take the one ahead
 
 

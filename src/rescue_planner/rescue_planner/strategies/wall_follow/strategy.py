@@ -12,7 +12,7 @@ from rescue_planner.strategies.toolkit.pixels import REACHES_M, pixels_round
 from rescue_planner.strategies.wall_follow import steering
 from rescue_planner.strategies.wall_follow.search import route_to_nearest, smooth
 
-SIGHT_M = 0.09
+SIGHT_M = 0.09  # a place in plain view this near is known
 NEARBY_M = SIGHT_M + 0.06
 FEW_UNKNOWN_M2 = 0.001  # ten cells
 PATIENCE_S = 2.0  # unknown cells may be in view and yet not along this wall
