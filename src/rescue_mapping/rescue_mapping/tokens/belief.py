@@ -13,8 +13,8 @@ UNREAD_P_REAL = 0.1  # low enough that reporting it is expected to lose points
 
 _PRIOR_RAISED_LOG_ODDS = -0.5  # about a third of the letters are fakes
 _SHARP_LETTER_PX, _SHARP_TARGET_PX = 14.0, 24.0  # larger pictures are read no better
-_CUT_TRUST = 0.5
-_UNDECIDED_PROOF, _DECIDED_PROOF = 0.5, 4.0  # each unit leaves 1/e of the doubt that it is there
+_CUT_LETTER_TRUST, _CUT_TARGET_TRUST = 0.5, 0.8  # a strip of a target shows all its rings
+_UNDECIDED_PROOF, _DECIDED_PROOF = 0.3, 4.0  # each unit leaves 1/e of the doubt that it is there
 _LEAST_CHANCE = 0.01  # no single reading rules anything out
 # Views of one token share their errors, so each counts for less than the better one before it.
 _DISCOUNT = 0.8
@@ -31,7 +31,8 @@ class Belief:
 def trust(sighting: Sighting) -> float:
     """Return how far a reading can be relied on, from 0 to 1."""
     sharp_px = _SHARP_TARGET_PX if sighting.is_target else _SHARP_LETTER_PX
-    return min(sighting.size_px / sharp_px, 1.0) ** 2 * (1.0 if sighting.is_whole else _CUT_TRUST)
+    cut_trust = _CUT_TARGET_TRUST if sighting.is_target else _CUT_LETTER_TRUST
+    return min(sighting.size_px / sharp_px, 1.0) ** 2 * (1.0 if sighting.is_whole else cut_trust)
 
 
 def believe(readings: Sequence[Sighting], is_target: bool) -> Belief:
@@ -55,8 +56,9 @@ def believe(readings: Sequence[Sighting], is_target: bool) -> Belief:
     evidence = sorted((reading.raised_log_odds for reading in readings), key=abs, reverse=True)
     log_odds = _PRIOR_RAISED_LOG_ODDS + float(_discounts(len(evidence)) @ evidence)
     p_raised = 1 / (1 + math.exp(-log_odds))
-    # A blurred letter often reads as nothing, but a phantom never reads as a letter.
-    p_letter = 1 - float(chances[:, -1].prod())
+    # A blurred letter often reads as nothing. A phantom neither reads as a letter nor looks flat.
+    flatness = math.exp(min(sum(evidence), 0.0) / 2)
+    p_letter = 1 - float(chances[:, -1].prod()) * flatness
     return Belief(codes[best], p_letter * (1 - p_raised), float(by_code[best]), p_raised)
 
 

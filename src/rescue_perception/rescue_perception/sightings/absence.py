@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rescue_core.erebus_rules import LETTER_SIZE_M
+from rescue_core.erebus_rules import LETTER_SIZE_M, TARGET_SIZE_M
 from rescue_core.geometry import Pose
 from rescue_core.sightings import Sighting
 from rescue_core.tokens import Token
@@ -25,15 +25,16 @@ _HIDING_M = 0.01  # a wall this far before the place hides it
 class Check:
     """The sight lines on which a token has to show, unless something hides it."""
 
-    lines: range
+    lines: range  # across its full width: all but an edge of it may have sunk into the wall
+    middle_lines: range
     nearest_m: float
     absence: Sighting  # what to say if it does not
 
     def finds_nothing(self, frame: Frame, marks: Sequence[Mark]) -> bool:
-        start, stop = self.lines.start, self.lines.stop
+        middle, start, stop = self.middle_lines, self.lines.start, self.lines.stop
         return (
-            frame.line_kinds[(start + stop) // 2] != UNSEEN
-            and not (frame.ranges_m[start:stop] < self.nearest_m - _HIDING_M).any()
+            frame.line_kinds[middle[len(middle) // 2]] != UNSEEN
+            and not (frame.ranges_m[middle] < self.nearest_m - _HIDING_M).any()
             and not any(mark.lines[0] < stop and mark.lines[-1] >= start for mark in marks)
         )
 
@@ -47,10 +48,12 @@ def plan_check(fan: Fan, token: Token, pose: Pose) -> Check | None:
     wide = fan.camera.focal_px * LETTER_SIZE_M * math.cos(angle_rad) > _LEAST_LETTER_PX * range_m
     if not wide or abs(angle_rad) > _STEEPEST_RAD:
         return None
-    ends = middle + normal * 1j * LETTER_SIZE_M / 2 * np.array([1, -1])
-    start, stop = np.searchsorted(fan.bearings_rad, fan.bearings_to(ends)).tolist()
-    if not 0 < start < stop < len(fan.bearings_rad):
+    size_m = TARGET_SIZE_M if token.is_target else LETTER_SIZE_M
+    ends = middle + normal * 0.5j * np.array([size_m, LETTER_SIZE_M, -LETTER_SIZE_M, -size_m])
+    start, first, last, stop = np.searchsorted(fan.bearings_rad, fan.bearings_to(ends)).tolist()
+    if not 0 < start <= first < last <= stop < len(fan.bearings_rad):
         return None
     place = token.x_m, token.y_m, token.facing_rad
     absence = Sighting(*place, 0.0, range_m, angle_rad, 0.0, token.is_target, True)
-    return Check(range(start, stop), float(abs(ends - fan.origin).min()), absence)
+    nearest_m = float(abs(ends[1:3] - fan.origin).min())
+    return Check(range(start, stop), range(first, last), nearest_m, absence)

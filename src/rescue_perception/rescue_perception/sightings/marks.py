@@ -86,7 +86,8 @@ def could_be_token(frame: Frame, mark: Mark) -> bool:
     # An obstacle is one colour from top to bottom.
     fitting = (kinds == WALL).any(axis=0) | (np.ptp(bgr, axis=0).max(axis=1) > LEAST_STEP)
     if mark.is_coloured:
-        fitting |= (kinds[_PAST_ANY_CARD] == UNSEEN).all(axis=0)  # up close, so is a wide ring
+        up_close = (kinds[_PAST_ANY_CARD] == UNSEEN).all(axis=0)  # where a wide ring is, too
+        fitting |= up_close & (kinds[len(kinds) // 2] == COLOURED)
         fitting &= (kinds[_ON_ANY_DISC] != WALL).all(axis=0)
     elif bgr[kinds > WALL, 1].max(initial=0) < _DIMMEST_PAPER:
         return False

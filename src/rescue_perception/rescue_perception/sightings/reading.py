@@ -21,6 +21,7 @@ _SMALLEST_CARD_PX, _SMALLEST_DISC_PX = 7.0, 11.0  # that are worth reading
 
 _WHOLE_CARD_CUT, _READABLE_CARD_CUT = 0.15, 0.45  # shares of the border; a corner may be clipped
 _WHOLE_CARD_WIDTH, _READABLE_CARD_WIDTH = 0.85, 0.6  # in heights
+_STEEPEST_CARD_RAD = math.radians(63)  # beyond it, a plate off its wall is placed too far out
 _LEAST_CONTRAST = 0.3  # found ink has 0.47
 _CARD_SHARE_OF_READING = 0.65
 _READING_PX = 40
@@ -43,7 +44,7 @@ def read_card(card: Outline, detector: Detector, pose: Pose) -> Sighting:
     doubt_m = 0.0 if whole else _CUT_SPREAD * rules.LETTER_SIZE_M
     sighting = _noticed(patch, middle_px, doubt_m, size_px, False, whole, pose)
     readable = card.cut_share < _READABLE_CARD_CUT and width > _READABLE_CARD_WIDTH
-    if not readable or size_px < _SMALLEST_CARD_PX:
+    if not readable or size_px < _SMALLEST_CARD_PX or abs(sighting.angle_rad) > _STEEPEST_CARD_RAD:
         return sighting
     ink = measure_ink(card)
     if ink.contrast < _LEAST_CONTRAST:

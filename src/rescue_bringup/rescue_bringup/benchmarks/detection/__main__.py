@@ -8,12 +8,14 @@ import cv2
 
 from rescue_core.errors import InputError
 
-from . import frames, letters, photos, real_letters, speed, targets
+from . import fake_cues, fakes, frames, letters, photos, real_letters, speed, targets
 from .results import Options
 
 ROWS = {
     "letters": letters.run,
     "targets": targets.run,
+    "fakes": fakes.run,
+    "fake-cues": fake_cues.run,
     "frames": frames.run,
     "photos": photos.run,
     "real-letters": real_letters.run,

@@ -27,6 +27,7 @@ from .results import Options, Verdict, rate
 _LETTERS = 200  # of each kind
 _HEAD_ON = View(0.04, 0.07, 0.0, math.radians(10))
 _OBLIQUE = View(0.03, 0.055, math.radians(28), math.radians(55))
+_REAL_KEPT = 0.95
 _ROUNDING = 1e-4
 _ROOM_M = 0.4
 _LIDAR_RANGES_M = (0.21, 0.3)  # only here does the lowest layer cross a letter
@@ -37,7 +38,7 @@ _RANGER_STAND_M = 0.055
 
 
 def run(options: Options) -> list[Verdict]:
-    """Each threshold is the one that keeps 99 % of the real letters."""
+    """Each threshold is the one that keeps `_REAL_KEPT` of the real letters."""
     design = load_design(config_dir() / "robots" / "erebus.json")
     design = replace(design, parts=(*design.parts, _RANGER))
     fans = [Fan(camera) for camera in cameras_of(design)]
@@ -67,7 +68,7 @@ def run(options: Options) -> list[Verdict]:
     verdicts = []
     for name, values in scores.items():
         real, fake = np.split(np.array(values), 2)
-        caught = int(np.count_nonzero(fake > np.quantile(real, 0.99) + _ROUNDING))
+        caught = int(np.count_nonzero(fake > np.quantile(real, _REAL_KEPT) + _ROUNDING))
         verdicts.append(rate(f"Fakes caught by one cue: {name}", caught, len(fake)))
     return verdicts
 
