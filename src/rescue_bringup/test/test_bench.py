@@ -92,7 +92,7 @@ def test_a_result_is_reused_only_for_the_same_match(tmp_path, change):
     elif change == "params":
         node, name, value = next(
             (node, name, value)
-            for node, values in before.parameters.items()
+            for node, values in before.entry.parameters.items()
             for name, value in values.items()
             if isinstance(value, float) and value
         )

@@ -43,7 +43,7 @@ class Sheet:
         else:
             self._cells = self.part(document, "cells")
         extras = self.part(document, "simulator")
-        if extras and extras.get("format") != EXTRAS_FORMAT:
+        if extras and str(extras.get("format")) != str(EXTRAS_FORMAT):
             self.refuse(
                 f"`simulator.format` must be {EXTRAS_FORMAT}; is the file from a later version?"
             )

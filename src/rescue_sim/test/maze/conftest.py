@@ -109,20 +109,21 @@ class Chauffeur:
         left = min(max(4 * self.error_rad(yaw_rad), -0.7), 0.7)
         self.wheels(ahead * (1 - abs(left)), left)
 
-    def tour(self, visited):
+    def tour(self, visited, heading=None):
         """Visit every tile without a black floor or an obstacle at a wall, and come back."""
         here = self.match.referee.tile
         visited.add(here)
         for side, tile in here.exits.items():
             blocked = tile.obstacle and 0 in tile.obstacle[:2]
-            if tile not in visited and tile.colour != "black" and not blocked:
+            wanted = tile not in visited or (here.bump and side is heading)  # never turn on a bump
+            if wanted and tile.colour != "black" and not blocked:
                 for way in (side, side.opposite):
                     self.go(way)
-                    assert self.match.switch_on, self.match.referee.events[-1]
+                    assert self.match.switch_on, self.match.referee.events[-1:]
                     if self.match.referee.tile.colour == "blue":
                         self.wait(5.2)
                     if way is side:
-                        self.tour(visited)
+                        self.tour(visited, side)
 
 
 @pytest.fixture

@@ -177,10 +177,19 @@ def test_the_captain_restarts_a_stuck_robot_and_at_last_stops_the_run(start):
     assert (match.result()["ended_by"], match.switch_on) == ("captain", False)
 
 
+def test_rocking_between_two_tiles_counts_as_stuck(start):
+    driver = start("S.")
+    while driver.match.switch_on:
+        driver.go(WEST if driver.match.referee.tile.cell.column else EAST)
+    assert 60 < driver.match.time_s < 70 and driver.match.referee.events[0].detail == "stuck"
+
+
 def test_rough_forces_one_restart_and_the_clock_ends_the_run(start):
     driver = start("S..", rough=True)
     while not driver.match.ended:
-        driver.go(EAST if driver.match.referee.tile.cell.column == 0 else WEST)
+        if (column := driver.match.referee.tile.cell.column) != 1:
+            heading = WEST if column else EAST
+        driver.go(heading)
         driver.wait(10)
     assert [event.detail for event in driver.match.referee.events] == ["forced"]
     result = driver.match.result()

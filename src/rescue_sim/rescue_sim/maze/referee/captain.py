@@ -1,6 +1,7 @@
 """The team's captain, who starts the robot, calls a lack of progress and carries it back."""
 
 import math
+from collections import deque
 
 import numpy as np
 
@@ -32,7 +33,8 @@ class Captain:
         self._forced_at_s = forced_at_s if conditions.rough else math.inf
         self._stillness = Stillness(_STUCK_M, _STUCK_RAD)
         self._lit_s = self._progress_s = self._resumed_s = 0.0
-        self._progress: object = None
+        self._haunts = deque([referee.tile], maxlen=2)  # rocking across an edge is no progress
+        self._score = 0
         self._restarts_in_vain = self._tiles_seen = 0
 
     def placement(self, tile: Tile) -> Pose:
@@ -48,8 +50,10 @@ class Captain:
         self._stillness.see(time_s, place)
         if lit:
             self._lit_s = time_s
-        if self._progress != (progress := (referee.tile, referee.score)):
-            self._progress, self._progress_s = progress, time_s
+        if referee.tile not in self._haunts or referee.score != self._score:
+            self._score, self._progress_s = referee.score, time_s
+        if referee.tile is not self._haunts[-1]:
+            self._haunts.append(referee.tile)
         if uprightness < math.cos(_TIPPED_RAD):
             return "tipped over"
         idle_s = time_s - max(self._stillness.since_s, self._lit_s, self._resumed_s)
