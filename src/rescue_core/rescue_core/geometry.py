@@ -37,6 +37,10 @@ class Pose(NamedTuple):
     y_m: float
     yaw_rad: float
 
+    @classmethod
+    def at(cls, position_m: Floats, yaw_rad: float) -> "Pose":
+        return cls(float(position_m[0]), float(position_m[1]), yaw_rad)
+
     @property
     def position_m(self) -> Floats:
         return np.array([self.x_m, self.y_m])

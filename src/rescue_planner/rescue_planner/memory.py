@@ -1,5 +1,6 @@
 """What the planner remembers beyond the maps: where it has been and what it has tried."""
 
+import array
 import math
 from collections import Counter, defaultdict
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from rescue_core.tokens import Token
 Tile = tuple[int, int]
 
 WELL_INSIDE_M = rules.TILE_M / 2 - 0.004  # from a tile's centre, allowing for the pose's error
+TRACK_STEP_M = 0.002
 MAX_PROBES = 2
 SAME_TOKEN_M = 0.012  # two cards cannot be closer without overlapping
 
@@ -38,6 +40,12 @@ class Memory:
         self.looks: Counter[int] = Counter()  # by token id
         self.reported: list[Token] = []
         self.tile = self.tile_at(start.position_m)
+        self._track = array.array("d", start[:2])
+
+    @property
+    def track_m(self) -> Floats:
+        """Every place where the robot has been, as N x 2."""
+        return np.array(self._track).reshape(-1, 2)
 
     def tile_at(self, point_m: Floats) -> Tile:
         column, row = self.lattice.tiles_at(point_m).tolist()
@@ -47,6 +55,8 @@ class Memory:
         return self.lattice.centres_m(np.array(tile))
 
     def note_pose(self, pose: Pose) -> None:
+        if math.dist(pose[:2], self._track[-2:]) > TRACK_STEP_M:
+            self._track.extend(pose[:2])
         tile = self.tile_at(pose.position_m)
         if tile != self.tile:
             self.entries[tile] += 1

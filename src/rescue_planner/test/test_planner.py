@@ -83,6 +83,24 @@ def test_a_gap_is_judged_to_the_millimetre_wherever_it_lies(seed, gap_m, passabl
     assert np.isfinite(time_to(pilot_in(situation(*halves)).routes(), 0.48, 0)) == passable
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_the_diagonal_gap_between_two_wall_ends_is_always_found(seed):
+    """Half walls leave this gap of 78 mm in most mazes. The grid's cells must not close it."""
+    shift = np.random.default_rng(seed).uniform(-0.005, 0.005, 2)
+    ends = np.array([[0.215, -0.025], [0.265, 0.035]]) + shift
+    walls = [line(ends[0], (ends[0, 0], -0.175)), line(ends[1], (ends[1, 0], 0.175))]
+    assert np.isfinite(time_to(pilot_in(situation(*walls)).routes(), 0.48, 0))
+
+
+def test_the_way_that_the_robot_came_stays_open_when_the_map_closes_it():
+    walls = [line((0.24, side * 0.034), (0.24, side * 0.175)) for side in (1, -1)]
+    pilot = pilot_in(situation(*walls))
+    assert time_to(pilot.routes(), 0.48, 0) == np.inf
+    for x_m in np.arange(0, 0.48, 0.008):
+        pilot.observe(replace(pilot.now, pose=Pose(x_m, 0, 0)))
+    assert np.isfinite(time_to(pilot.routes(), 0, 0))
+
+
 def test_times_agree_with_a_plain_dijkstra():
     now = situation(line((0.18, -0.175), (0.18, 0.06)), floors={(3, 0): Floor.SWAMP})
     routes = pilot_in(now).routes()

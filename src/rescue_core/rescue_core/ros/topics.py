@@ -72,7 +72,7 @@ def distance(index: int) -> Topic:
 
 # From perception
 SIGHTINGS = Topic("sightings", SightingArray)
-FLOOR_SIGHTINGS = Topic("floor_sightings", FloorTiles)
+FLOOR_SIGHTINGS = Topic("floor_sightings", FloorTiles, MAP_PERIOD_MS)
 
 # From mapping
 TF = Topic("/tf", TFMessage)

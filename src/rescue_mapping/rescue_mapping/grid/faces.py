@@ -73,7 +73,9 @@ class FaceTable:
         return index[cells].astype(np.intp)
 
     def _double_capacity(self) -> None:
-        self._sums, self._evidence, self._changed, self._faces, self._strongest = (
-            np.concatenate((column, np.zeros_like(column)))
-            for column in (self._sums, self._evidence, self._changed, self._faces, self._strongest)
-        )
+        def doubled(column: np.ndarray) -> np.ndarray:
+            return np.concatenate((column, np.zeros_like(column)))
+
+        self._sums, self._faces = doubled(self._sums), doubled(self._faces)
+        self._evidence = doubled(self._evidence)
+        self._changed, self._strongest = doubled(self._changed), doubled(self._strongest)

@@ -8,7 +8,7 @@ import numpy as np
 from rescue_core.camera import cameras_of
 from rescue_core.erebus_rules import WALL_HEIGHT_M
 from rescue_core.geometry import Floats, Pose
-from rescue_core.grid import FREE, OCCUPIED, Grid, Walls
+from rescue_core.grid import FREE, OCCUPIED, Grid, GridFrame, Walls
 from rescue_core.robot_design import LIDAR_MAIN_SLOPE_RAD, PartKind, RobotDesign
 from rescue_core.scan import Scan
 from rescue_core.settings import setting
@@ -20,6 +20,7 @@ from rescue_mapping.grid.search import WallSearch
 HEIGHT_MARGIN_M = 0.002  # a ray this near the floor or the top of the walls is not trusted
 FULL_WEIGHT_RANGE_M = 0.1  # errors of bearing grow with range, so farther hits count less
 CORNER_WEIGHT = 0.3  # of a hit that could not be smoothed
+NEAR_M = 0.1
 _SUBPIXEL_BITS = 4
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _AROUND_M = CELL_M * np.mgrid[-1:2, -1:2].reshape(2, -1).T
@@ -48,7 +49,7 @@ class GridMapper:
         reach_m = np.minimum(scan.reach_m, limits_m)
         outline_m = pose.to_map(scan.origin_m + scan.directions * reach_m[:, None])
         self._canvas.cover(outline_m, margin_m=4 * CELL_M)
-        self._sweep(outline_m)
+        self._sweep(outline_m, pose)
 
         hits = np.flatnonzero(scan.ranges_m < limits_m)
         points_m, normals = scan.surface.points_m[hits], scan.surface.normals[hits]
@@ -92,13 +93,20 @@ class GridMapper:
         ranges_m = (headroom_m - HEIGHT_MARGIN_M) / np.maximum(abs(slopes), 1e-6)
         return np.minimum(ranges_m, self._settings.max_range_m)
 
-    def _sweep(self, outline_m: Floats) -> None:
+    def _sweep(self, outline_m: Floats, pose: Pose) -> None:
         frame = self._canvas.frame
         rows, columns = frame.cells_at(np.array([outline_m.min(axis=0), outline_m.max(axis=0)]))
         window = slice(rows[0] - 1, rows[1] + 2), slice(columns[0] - 1, columns[1] + 2)
-        corners = (outline_m - frame.centres_m(rows[0] - 1, columns[0] - 1)) / CELL_M
-        swept = np.zeros(self._canvas.swept[window].shape, np.uint8)
+        corner_m = frame.centres_m(rows[0] - 1, columns[0] - 1)
+        corners = (outline_m - corner_m) / CELL_M
+        shape = rows[1] - rows[0] + 3, columns[1] - columns[0] + 3
+        swept = np.zeros(shape, np.uint8)
         fixed_point = np.rint(corners * 2**_SUBPIXEL_BITS).astype(np.int32)
         cv2.fillPoly(swept, [fixed_point], (1,), shift=_SUBPIXEL_BITS)
         self._canvas.swept[window][swept.view(bool)] = FREE
-        self._faces.see_through(window, cv2.erode(swept, _CROSS, iterations=2).view(bool))
+        # A wall must not be rubbed out by a ray that passes close by, least of all a long one.
+        near = GridFrame(corner_m, CELL_M, shape).window(pose.position_m, NEAR_M)
+        inside = cv2.erode(swept, _CROSS)
+        well_inside = cv2.erode(inside, _CROSS)
+        well_inside[near] = inside[near]
+        self._faces.see_through(window, well_inside.view(bool))

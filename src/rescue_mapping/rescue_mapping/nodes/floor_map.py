@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rescue_core.erebus_rules import TileLattice
+from rescue_core.erebus_rules import TileLattice, snap_to_tile_centre
 from rescue_core.ros import topics
 from rescue_core.ros.lockstep import Tick
 from rescue_core.ros.messages import floor_from, floor_message, pose_from
@@ -20,11 +20,11 @@ class FloorMapNode(RescueNode):
         self.each_tick([topics.POSE, topics.FLOOR_SIGHTINGS], self._on_tick)
 
     def _on_tick(self, tick: Tick) -> None:
+        if topics.FLOOR_SIGHTINGS not in tick:
+            return
         position_m = pose_from(tick[topics.POSE]).position_m
         if self._map is None:
-            self._map = FloorMap(TileLattice(position_m))
-        if tick[topics.FLOOR_SIGHTINGS].kind:
-            self._map.add(floor_from(tick[topics.FLOOR_SIGHTINGS]))
+            self._map = FloorMap(TileLattice(snap_to_tile_centre(position_m)))
+        self._map.add(floor_from(tick[topics.FLOOR_SIGHTINGS]))
         self._map.drive_over(position_m)
-        if topics.FLOOR.is_due(tick.stamp_ms):
-            self._floor.publish(floor_message(self._map.tiles(), tick.stamp))
+        self._floor.publish(floor_message(self._map.tiles(), tick.stamp))

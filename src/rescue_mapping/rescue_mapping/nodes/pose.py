@@ -83,7 +83,7 @@ class PoseNode(RescueNode):
 
     def _publish_transforms(self, tick: Tick, pose: Pose, odometry: Pose) -> None:
         odom_origin_m = pose.to_map(odometry.to_robot(np.zeros(2)))
-        correction = Pose(*odom_origin_m.tolist(), pose.yaw_rad - odometry.yaw_rad)
+        correction = Pose.at(odom_origin_m, pose.yaw_rad - odometry.yaw_rad)
         for message, link in zip(self._tf.transforms, (correction, odometry), strict=True):
             message.header.stamp = tick.stamp
             write_transform(link, message.transform)

@@ -58,7 +58,7 @@ class PoseEstimator:
 
     def _snap_to_tile(self, readings: Readings) -> None:
         """The referee always sets the robot on a tile's centre, but leaves its motors running."""
-        self.pose = Pose(*snap_to_tile_centre(readings.gps_m).tolist(), readings.yaw_rad)
+        self.pose = Pose.at(snap_to_tile_centre(readings.gps_m), readings.yaw_rad)
         rolled_m = abs(readings.travel_m) + abs(self._last_travel_m)
         self._variance_m2 = np.eye(2) * rolled_m**2
         self._set_keyframe(readings.scan)
@@ -78,8 +78,8 @@ class PoseEstimator:
         if is_matched:
             step_m += self._match(readings, step_m)
         odometry_m = self.odometry.to_map(step_m @ self.pose.rotation)
-        self.odometry = Pose(*odometry_m.tolist(), wrap_angle(self.odometry.yaw_rad + turn_rad))
-        self.pose = Pose(*(self.pose.position_m + step_m).tolist(), readings.yaw_rad)
+        self.odometry = Pose.at(odometry_m, wrap_angle(self.odometry.yaw_rad + turn_rad))
+        self.pose = Pose.at(self.pose.position_m + step_m, readings.yaw_rad)
         self._from_keyframe_m += step_m
         if is_matched and math.hypot(*self._from_keyframe_m) > KEYFRAME_SPACING_M:
             self._set_keyframe(readings.scan)
@@ -98,5 +98,5 @@ class PoseEstimator:
     def _correct(self, gps_m: Floats) -> None:
         gain = self._variance_m2 @ invert(self._variance_m2 + self._gps_noise_m2)
         position_m = self.pose.position_m + gain @ (gps_m - self.pose.position_m)
-        self.pose = Pose(*position_m.tolist(), self.pose.yaw_rad)
+        self.pose = Pose.at(position_m, self.pose.yaw_rad)
         self._variance_m2 -= gain @ self._variance_m2

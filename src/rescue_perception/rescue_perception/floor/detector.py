@@ -36,20 +36,25 @@ class FloorDetector:
         self._lattice = lattice
         self._sensor = ColourSensorReader(sensor, lattice) if sensor else None
         self._cameras = CameraFloorReader(cameras, lattice) if cameras else None
+        self._sightings: list[Sighting] = []
         self._last_look: tuple[float, Pose] | None = None
 
-    def detect(
+    def look(
         self, time_s: float, pose: Pose, up: Floats, colour: Bytes | None, pictures: Pictures
-    ) -> FloorTiles:
-        """Return one tick's sightings. `pictures` is called only if the cameras are due."""
-        sightings: list[Sighting] = []
-        if up[2] > MIN_UPRIGHT:
-            if self._cameras and self._is_look_due(time_s, pose):
-                self._last_look = time_s, pose
-                images, scan = pictures()
-                sightings += self._cameras.read(images, pose, up, scan)
-            if self._sensor and colour is not None:
-                sightings += self._sensor.read(colour, pose)
+    ) -> None:
+        """Read one tick. `pictures` is called only if the cameras are due."""
+        if up[2] <= MIN_UPRIGHT:
+            return
+        if self._cameras and self._is_look_due(time_s, pose):
+            self._last_look = time_s, pose
+            images, scan = pictures()
+            self._sightings += self._cameras.read(images, pose, up, scan)
+        if self._sensor and colour is not None:
+            self._sightings += self._sensor.read(colour, pose)
+
+    def take_sightings(self) -> FloorTiles:
+        """Return what was seen since the last call."""
+        sightings, self._sightings = self._sightings, []
         return as_tiles(sightings, self._lattice)
 
     def _is_look_due(self, time_s: float, pose: Pose) -> bool:

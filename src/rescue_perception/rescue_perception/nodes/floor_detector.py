@@ -30,7 +30,7 @@ class FloorDetectorNode(RescueNode):
         pose = pose_from(tick[topics.POSE])
         if self._detector is None:
             self._detector = FloorDetector(self._design, TileLattice(pose.position_m))
-        tiles = self._detector.detect(
+        self._detector.look(
             tick.time_s,
             pose,
             up_of(tick[topics.POSE].pose.orientation),
@@ -40,4 +40,5 @@ class FloorDetectorNode(RescueNode):
                 scan_from(tick[topics.SCAN], self._lidar_m),
             ),
         )
-        self._sightings.publish(floor_message(tiles, tick.stamp))
+        if topics.FLOOR_SIGHTINGS.is_due(tick.stamp_ms):
+            self._sightings.publish(floor_message(self._detector.take_sightings(), tick.stamp))

@@ -48,7 +48,7 @@ def find_wall_errands(pilot: Pilot, routes: Routes) -> Iterator[Errand]:
     nodes = routes.nodes_at(walls.points_m[unsearched])
     counts = np.bincount(nodes, minlength=routes.times_s.size).astype(np.float32)
 
-    def count_within(size: tuple[int, int]) -> Floats:
+    def count_within(size: tuple[int, int]) -> np.ndarray:
         return cv2.boxFilter(counts.reshape(frame.shape), -1, size, normalize=False).ravel()[nodes]
 
     length_m = count_within(_NEIGHBOURHOOD_NODES) * pilot.now.maps.grid.frame.cell_m

@@ -46,7 +46,7 @@ def measure_clearance(grid: Grid, wall_points_m: Floats, radius_m: float) -> Cle
     free = grid.cells[nodes] == FREE
     fits = free & (room_m >= CELL_ERROR_M)
 
-    tight = free & ~fits & (room_m > -MAX_SLIDE_M - CELL_ERROR_M / 2) & _on_a_ridge(room_m)
+    tight = free & ~fits & (room_m > -MAX_SLIDE_M - CELL_ERROR_M / 2) & _by_a_ridge(room_m)
     if tight.any():
         positions_m[tight], distances_m = _slide_to_middle(positions_m[tight], wall_points_m)
         room_m[tight] = distances_m - radius_m
@@ -54,11 +54,22 @@ def measure_clearance(grid: Grid, wall_points_m: Floats, radius_m: float) -> Cle
     return Clearance(frame, positions_m, room_m, fits)
 
 
-def _on_a_ridge(room_m: Floats) -> Mask:
+def allow_track(clearance: Clearance, track_m: Floats) -> None:
+    """Where the robot has driven it fits, whatever the map says since: the way home stays open."""
+    nodes = clearance.frame.cells_at(track_m)
+    barred = ~clearance.fits[nodes]
+    nodes = nodes[0][barred], nodes[1][barred]
+    clearance.positions_m[nodes] = track_m[barred]
+    clearance.room_m[nodes] = 0.0
+    clearance.fits[nodes] = True
+
+
+def _by_a_ridge(room_m: Floats) -> Mask:
     second_difference = np.array([[1.0, -2.0, 1.0]])
     across_columns = cv2.filter2D(room_m, -1, second_difference)
     across_rows = cv2.filter2D(room_m, -1, second_difference.T)
-    return np.minimum(across_columns, across_rows) < -RIDGE_BEND_M
+    ridge = np.minimum(across_columns, across_rows) < -RIDGE_BEND_M
+    return cv2.dilate(ridge.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)
 
 
 def _slide_to_middle(points_m: Floats, wall_points_m: Floats) -> tuple[Floats, Floats]:

@@ -11,7 +11,13 @@ from rescue_core.geometry import Floats, Mask
 from rescue_core.grid import OCCUPIED, Grid, GridFrame
 from rescue_core.robot_design import MAX_WHEEL_SPEED_RAD_S, WHEEL_RADIUS_M
 from rescue_planner.memory import Memory, Tile
-from rescue_planner.search.clearance import NODE_STRIDE, Clearance, distances_to, measure_clearance
+from rescue_planner.search.clearance import (
+    NODE_STRIDE,
+    Clearance,
+    allow_track,
+    distances_to,
+    measure_clearance,
+)
 from rescue_planner.situation import Maps
 
 TOP_SPEED_M_S = MAX_WHEEL_SPEED_RAD_S * WHEEL_RADIUS_M
@@ -41,13 +47,11 @@ def survey(
 ) -> Terrain:
     """Price the square that reaches so far round a point. Unknown floor counts as a hole."""
     grid = _crop(maps.grid, centre_m, reach_m)
-    points_m = np.vstack((maps.walls.points_m, *memory.bumps_m))
-    offsets_m = abs(points_m - centre_m)
-    points_m = points_m[np.maximum(offsets_m[:, 0], offsets_m[:, 1]) < reach_m + radius_m]
-    for bump_m in memory.bumps_m:
-        if abs(bump_m - centre_m).max() < reach_m:
-            grid.cells[grid.frame.cells_at(bump_m)] = OCCUPIED
+    bumps_m = _within(np.array(memory.bumps_m).reshape(-1, 2), centre_m, reach_m)
+    grid.cells[grid.frame.cells_at(bumps_m)] = OCCUPIED
+    points_m = np.vstack((_within(maps.walls.points_m, centre_m, reach_m + radius_m), bumps_m))
     clearance = measure_clearance(grid, points_m, radius_m)
+    allow_track(clearance, _within(memory.track_m, centre_m, reach_m))
     unsafe, factors, unknown_tiles = _read_floor(clearance.frame, memory)
 
     allowed = clearance.fits & (distances_to(unsafe, clearance.frame.cell_m) >= HOLE_MARGIN_M)
@@ -57,6 +61,11 @@ def survey(
     cramped = np.maximum(1 - clearance.room_m / COMFORT_M, 0.0) ** 2
     pace_s_m = np.where(allowed, factors * (1 + CRAMPED_COST * cramped) / TOP_SPEED_M_S, np.inf)
     return Terrain(grid, clearance, pace_s_m, factors, unknown_tiles)
+
+
+def _within(points_m: Floats, centre_m: Floats, reach_m: float) -> Floats:
+    offsets_m = abs(points_m - centre_m)
+    return points_m[np.maximum(offsets_m[:, 0], offsets_m[:, 1]) < reach_m]
 
 
 def _crop(grid: Grid, centre_m: Floats, reach_m: float) -> Grid:
@@ -77,7 +86,7 @@ def _read_floor(frame: GridFrame, memory: Memory) -> tuple[Mask, Floats, list[Ti
     rows = range(tile_rows[0], tile_rows[-1] + 1)
     columns = range(tile_columns[0], tile_columns[-1] + 1)
 
-    by_tile = np.ones((len(rows), len(columns), 2), np.float32) * np.float32([0, 1])
+    by_tile = np.full((len(rows), len(columns), 2), (0, 1), np.float32)  # unsafe; clock factor
     unknown_tiles = []
     for i, row in enumerate(rows):
         for j, column in enumerate(columns):
