@@ -20,6 +20,7 @@ from rescue_mapping.grid.search import WallSearch
 HEIGHT_MARGIN_M = 0.002  # a ray this near the floor or the top of the walls is not trusted
 FULL_WEIGHT_RANGE_M = 0.1  # errors of bearing grow with range, so farther hits count less
 CORNER_WEIGHT = 0.3  # of a hit that could not be smoothed
+SHORT_OF_WALL_M = 0.002  # free space stops here, or noise would eat into the walls
 NEAR_M = 0.1
 _SUBPIXEL_BITS = 4
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
@@ -47,7 +48,8 @@ class GridMapper:
         """`up` is the vertical as the tilted body sees it."""
         limits_m = self._trusted_ranges_m(scan, up)
         reach_m = np.minimum(scan.reach_m, limits_m)
-        outline_m = pose.to_map(scan.origin_m + scan.directions * reach_m[:, None])
+        clear_m = np.maximum(reach_m - SHORT_OF_WALL_M, 0.0)
+        outline_m = pose.to_map(scan.origin_m + scan.directions * clear_m[:, None])
         self._canvas.cover(outline_m, margin_m=4 * CELL_M)
         self._sweep(outline_m, pose)
 

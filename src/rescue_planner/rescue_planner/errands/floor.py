@@ -8,7 +8,6 @@ import numpy as np
 
 from rescue_core.erebus_rules import CHECKPOINT_POINTS, TILE_M
 from rescue_core.floor import Floor
-from rescue_core.grid import FREE
 from rescue_planner.errands.base import MAX_TRIPS, Errand, pick_best
 from rescue_planner.memory import Tile
 from rescue_planner.pilot import Pilot
@@ -57,8 +56,7 @@ def find_probe_errands(pilot: Pilot, routes: Routes) -> Iterator[Errand]:
     terrain, tiles = routes.terrain, routes.terrain.unknown_tiles
     centres_m = pilot.memory.lattice.centres_m(np.array(tiles).reshape(-1, 1, 2))
     targets_m = (centres_m + _EDGE_POINTS_M).reshape(-1, 2)
-    is_free = terrain.grid.cells[terrain.grid.frame.cells_at(targets_m)] == FREE
-    chosen = np.flatnonzero(is_free & terrain.covers(targets_m))
+    chosen = np.flatnonzero(terrain.is_open(targets_m) & terrain.covers(targets_m))
     normals = _SIDES[chosen % len(_SIDES)]
     spots, times_s = best_viewpoints(
         routes, targets_m[chosen], normals, _STANCE, ProbeTile.attempts(pilot)

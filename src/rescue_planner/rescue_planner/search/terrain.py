@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from rescue_core.floor import Floor
 from rescue_core.geometry import Floats, Mask
-from rescue_core.grid import OCCUPIED, Grid, GridFrame
+from rescue_core.grid import FREE, OCCUPIED, Grid, GridFrame
 from rescue_core.robot_design import MAX_WHEEL_SPEED_RAD_S, WHEEL_RADIUS_M
 from rescue_planner.memory import Memory, Tile
 from rescue_planner.search.clearance import (
@@ -34,6 +35,15 @@ class Terrain:
     pace_s_m: Floats  # game seconds a metre; inf where the robot may not go
     clock_factors: Floats  # above 1 on and beside swamps
     unknown_tiles: list[Tile]
+
+    @cached_property
+    def open_cells(self) -> Mask:
+        """The grid's free cells, less the slivers that noise leaves inside walls."""
+        free = (self.grid.cells == FREE).view(np.uint8)
+        return cv2.morphologyEx(free, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)).view(bool)
+
+    def is_open(self, points_m: Floats) -> Mask:
+        return self.open_cells[self.grid.frame.cells_at(points_m)]
 
     def covers(self, points_m: Floats) -> Mask:
         frame = self.grid.frame

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from rescue_core.geometry import Floats, Ints, lengths
-from rescue_core.grid import FREE
 from rescue_planner.memory import Attempt
 from rescue_planner.search.routes import Routes
 
@@ -51,8 +50,7 @@ def best_viewpoints(
     steps_m = np.arange(stance.first_step_m, stance.max_range_m + STEP_M / 2, STEP_M)
     # Axes: target, angle, step along the line of sight.
     samples_m = targets_m[:, None, None] + directions[:, :, None] * steps_m[:, None]
-    grid = routes.terrain.grid
-    in_sight = np.logical_and.accumulate(grid.cells[grid.frame.cells_at(samples_m)] == FREE, axis=2)
+    in_sight = np.logical_and.accumulate(routes.terrain.is_open(samples_m), axis=2)
 
     far_enough = steps_m > stance.min_range_m - STEP_M
     nodes = routes.nodes_at(samples_m[:, :, far_enough])
