@@ -11,6 +11,8 @@ from rescue_core.geometry import Floats, Ints, Mask, dots, lengths
 NORMAL_SPAN_M = 0.008  # of wall to each side of a hit; long enough to average noise away
 MAX_NORMAL_SPAN_RAYS = 14
 MAX_BEND_M = 0.0022  # how far a hit may lie off its neighbours' line and still count as flat
+MIN_JUMP_M = 0.009  # between neighbouring hits, beyond their usual spacing: more than noise
+MAX_RAY_GAPS = 4.0  # that spacing, on a wall seen at a slant
 MAX_GRAZE_RAD = math.radians(78)  # from the normal; beyond it a wall looks like a jump in range
 
 
@@ -69,7 +71,8 @@ class Scan:
         ray_gap_m = np.maximum(self.reach_m * abs(self.step_rad), NORMAL_SPAN_M / pad)
         span = np.maximum((NORMAL_SPAN_M / ray_gap_m).astype(np.intp), 2)
         points = self.points_m[:, 0] + 1j * self.points_m[:, 1]  # one array is quicker than two
-        sums = np.cumsum(np.concatenate((points[-pad - 1 :], points, points[:pad])))
+        padded = np.concatenate((points[-pad - 1 :], points, points[:pad]))
+        sums = np.cumsum(padded)
         here = np.arange(len(points)) + pad + 1
         before = (sums[here - 1] - sums[here - 1 - span]) / span
         after = (sums[here + span] - sums[here]) / span
@@ -81,7 +84,11 @@ class Scan:
         normals, smoothed_m = _as_vectors(across), _as_vectors(middle)
         bend_m = abs(dots(_as_vectors(middle - (before + after) / 2), normals))
         facing = -dots(normals, self.directions) > math.cos(MAX_GRAZE_RAD)
-        flat = self.hits & facing & (bend_m < MAX_BEND_M)
+        # A mean taken across a jump in range would hang in the air between two walls.
+        usual_m = MAX_RAY_GAPS * abs(self.step_rad) * abs(padded[1:])
+        jumps = np.cumsum(abs(padded[1:] - padded[:-1]) > usual_m + MIN_JUMP_M)
+        unbroken = jumps[here + span - 1] == jumps[here - span - 1]
+        flat = self.hits & facing & unbroken & (bend_m < MAX_BEND_M)
         return Surface(
             np.where(flat[:, None], smoothed_m, self.points_m),
             np.where(flat[:, None], normals, -self.directions),

@@ -29,6 +29,13 @@ def test_normals_point_into_the_room_whichever_way_the_lidar_turns(turn):
     assert not surface.flat[RAYS // 8]  # the corner
 
 
+@pytest.mark.parametrize("jump_m", [0.015, 0.025, 0.04, 0.2])
+def test_no_point_hangs_between_a_walls_end_and_the_wall_behind(jump_m):
+    ranges = np.where(np.arange(RAYS) < 100, 0.045, 0.045 + jump_m)
+    points = Scan(ranges, 0.0, math.tau / RAYS, np.zeros(2)).surface.points_m
+    assert np.hypot(*points.T) == pytest.approx(ranges, abs=1e-4)
+
+
 def test_an_invalid_ray_clears_nothing_and_a_miss_clears_to_full_range():
     scan = square_room(math.tau / RAYS)
     scan.ranges_m[0], scan.ranges_m[RAYS // 2] = np.nan, np.inf
