@@ -27,8 +27,10 @@ _OWN_REACH = 0.65  # in token sizes from its middle: no other token can be this 
 _PROBES_M = np.array([-0.027, -0.02, -0.01, -0.007, -0.004, 0, 0.004, 0.007, 0.01, 0.02, 0.027])
 _ON_ANY_CARD, _ON_ANY_DISC = abs(_PROBES_M) <= 0.004, abs(_PROBES_M) == 0.01
 _PAST_ANY_CARD = abs(_PROBES_M) == 0.02
+_LEVEL_PROBE = len(_PROBES_M) // 2
 _LEAST_TOKEN_COLUMNS = 0.25
 _DIMMEST_PAPER = 115  # Webots draws paper at 207, but a far card may blur with its ink
+_DIMMEST_RING = 155
 
 
 @dataclass(frozen=True)
@@ -82,12 +84,14 @@ def could_be_token(frame: Frame, mark: Mark) -> bool:
     ends = frame.fan.origin + frame.fan.directions[mark.lines] * frame.ranges_m[mark.lines]
     pixels = frame.fan.pixels_at(ends, _PROBES_M)
     kinds, bgr = sample(frame.kinds, pixels), sample(frame.bgr, pixels)
-    bgr = np.where(kinds[..., None], bgr, bgr[len(bgr) // 2])  # what is unseen shows no change
+    bgr = np.where(kinds[..., None], bgr, bgr[_LEVEL_PROBE])  # what is unseen shows no change
     # An obstacle is one colour from top to bottom.
     fitting = (kinds == WALL).any(axis=0) | (np.ptp(bgr, axis=0).max(axis=1) > LEAST_STEP)
     if mark.is_coloured:
-        up_close = (kinds[_PAST_ANY_CARD] == UNSEEN).all(axis=0)  # where a wide ring is, too
-        fitting |= up_close & (kinds[len(kinds) // 2] == COLOURED)
+        # From very near, so is a wide ring; but a ring is never in shade.
+        very_near = (kinds[_PAST_ANY_CARD] == UNSEEN).all(axis=0)
+        bright = bgr[_LEVEL_PROBE].max(axis=1) > _DIMMEST_RING
+        fitting |= very_near & bright & (kinds[_LEVEL_PROBE] == COLOURED)
         fitting &= (kinds[_ON_ANY_DISC] != WALL).all(axis=0)
     elif bgr[kinds > WALL, 1].max(initial=0) < _DIMMEST_PAPER:
         return False
