@@ -27,9 +27,9 @@ from ..league import (
     Setup,
     position_error_p95_m,
 )
-from ..maze_walls import walls_right
 from . import analysis
 from .description import describe_field
+from .walls import walls_right
 
 if TYPE_CHECKING:
     from rescue_sim.maze.match import MazeMatch
