@@ -132,12 +132,13 @@ def test_narrow_cameras_read_a_target_that_never_fits_the_frame():
     assert token.p_real * token.p_code > 0.9
 
 
-def test_a_target_whose_sides_sink_into_a_curved_wall_is_read():
+@pytest.mark.parametrize("back_m", [0.02, 0.007], ids=["rim in view", "rim out of view"])
+def test_a_target_whose_sides_sink_into_a_curved_wall_is_read(back_m):
     curve = Arc(surface="wall", colour=WALL_COLOUR, centre_xz=(0, 0.3), start_rad=-math.pi / 2)
     middle_m = np.array([0.0, -0.3]) + 0.0544 * np.sqrt([0.5, 0.5])
     sign = hang("KRYGB", *middle_m, facing_rad=-3 * math.pi / 4)
     corridor = Corridor(WIDE, [sign], solids=[curve], width_m=0.6)
-    (sighting,) = look(corridor, Pose(-0.02, -0.32, 0.0))
+    (sighting,) = look(corridor, Pose(-back_m, -0.3 - back_m, 0.0))
     assert sighting.probabilities[0] > 0.9
     assert (sighting.x_m, sighting.y_m) == pytest.approx(middle_m, abs=0.002)
 

@@ -13,6 +13,8 @@ from rescue_mapping.tokens.belief import Belief
 _SURE_REAL, _SURE_DECOY, _SURE_CODE = 0.98, 0.995, 0.97
 _ENOUGH_GOOD_VIEWS = 6
 _LETTER_PX, _TARGET_PX = 11.0, 18.0  # seen straight on, at the far end of a wanted view
+_RULE_BOOK_SCALE = 1.25  # its tokens are this much larger
+_INTO_THE_OUTER_RING = 0.86  # of a target's height; a card on its corner needs all its diagonal
 _FRONTAL_RAD = (0.0, math.radians(40))
 _OBLIQUE_RAD = (math.radians(28), math.radians(55))
 _LEAST_ROOM_M = 0.025  # between the nearest and the farthest range asked for
@@ -28,8 +30,8 @@ class Views:
 
     @classmethod
     def for_cameras(cls, cameras: Sequence[Camera]) -> "Views":
-        letter_m = _ranges_m(cameras, rules.LETTER_SIZE_M * math.sqrt(2), _LETTER_PX * math.sqrt(2))
-        target_m = _ranges_m(cameras, rules.TARGET_SIZE_M * 0.95, _TARGET_PX)
+        letter_m = _ranges_m(cameras, rules.LETTER_SIZE_M, _LETTER_PX, math.sqrt(2))
+        target_m = _ranges_m(cameras, rules.TARGET_SIZE_M, _TARGET_PX, _INTO_THE_OUTER_RING)
         return cls(
             View(*target_m, *_FRONTAL_RAD),
             View(*letter_m, *_FRONTAL_RAD),
@@ -50,9 +52,12 @@ class Views:
         return view if taken < _ENOUGH_GOOD_VIEWS else None
 
 
-def _ranges_m(cameras: Sequence[Camera], size_m: float, size_px: float) -> tuple[float, float]:
-    """Return the ranges between which every camera shows this size whole and sharply enough."""
-    nearest_m = 1.25 * max(c.range_for(size_m, min(c.width_px, c.height_px)) for c in cameras)
+def _ranges_m(
+    cameras: Sequence[Camera], size_m: float, size_px: float, needed_sizes: float
+) -> tuple[float, float]:
+    """Return the ranges between which every camera shows enough of a token, sharply enough."""
+    needed_m = needed_sizes * size_m * _RULE_BOOK_SCALE
+    nearest_m = max(c.range_for(needed_m, min(c.width_px, c.height_px)) for c in cameras)
     farthest_m = min(camera.range_for(size_m, size_px) for camera in cameras)
     return nearest_m, max(farthest_m, nearest_m + _LEAST_ROOM_M)
 

@@ -37,6 +37,7 @@ class Disc:
     middle_px: float  # the patch's column
     radius_m: float
     rim_share: float  # of the full circle, along which the wall meets the disc
+    ring_share: float  # the same for the edges between its rings: up to 2 if all differ
 
 
 def fit_disc(outline: Outline) -> Disc:
@@ -48,12 +49,18 @@ def fit_disc(outline: Outline) -> Disc:
     reach_px = max((2 * _SEARCH_M - outline.width_m) / patch.pixel_m, 0) + 3
     middles_px = outline.middle_px + np.arange(-round(reach_px), reach_px, dtype=np.float64)
     rim_counts = _by_distance(outline, rim, middles_px)
-    votes = rim_counts @ _RIM_VOTES + _by_distance(outline, inner, middles_px) @ _RING_VOTES
+    ring_votes = _by_distance(outline, inner, middles_px) @ _RING_VOTES
+    votes = rim_counts @ _RIM_VOTES + ring_votes
     middle, radius = divmod(int(votes.argmax()), len(_RADII_M))
     radius_m = float(_RADII_M[radius])
     steps_round = 8 * radius_m / patch.pixel_m  # a circle's outline is a staircase
     rim_share = float(rim_counts[middle] @ _ON_RIM[:, radius]) / steps_round
-    return Disc(float(middles_px[middle]), radius_m, rim_share)
+    return Disc(
+        float(middles_px[middle]),
+        radius_m,
+        rim_share,
+        float(ring_votes[middle, radius]) / steps_round,
+    )
 
 
 def _edges(one: Mask, other: Mask) -> Floats:

@@ -48,7 +48,7 @@ class Outline:
         """How much of its border runs along the frame's edge or a wall that hides the rest."""
         border = cv2.dilate(self.inside.view(np.uint8), _NEIGHBOURS).view(np.bool_) & ~self.inside
         kinds = self.patch.kinds[border]
-        return 1 - np.count_nonzero(kinds) / len(kinds)
+        return 1 - np.count_nonzero(kinds) / max(len(kinds), 1)
 
     def likely_middle_px(self, least_size_m: float) -> float:
         """Return the column of the whole token's middle. Any token is as wide as it is tall."""

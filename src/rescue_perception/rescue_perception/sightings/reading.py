@@ -3,6 +3,7 @@
 import cmath
 import math
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -27,6 +28,7 @@ _CARD_SHARE_OF_READING = 0.65
 _READING_PX = 40
 
 _WHOLE_RIM, _PROVING_RIM, _READABLE_RIM = 0.6, 0.2, 0.08  # shares of the circle
+_PROVING_RINGS = 0.15
 _LEAST_RING_CONFIDENCE = 0.5  # with one ring out of view it is 0.2
 
 _LEAST_SPREAD_M = 0.001
@@ -69,7 +71,7 @@ def read_disc(outline: Outline, detector: Detector, pose: Pose) -> Sighting:
     blur_m = max(patch.blur_m)
     size_px = max(outline.height_m, rules.TARGET_SIZE_M) / blur_m
     disc = fit_disc(outline) if size_px >= _SMALLEST_DISC_PX else None
-    if disc is not None and disc.rim_share >= _READABLE_RIM:
+    if disc is not None and (disc.rim_share > _READABLE_RIM or disc.ring_share > _PROVING_RINGS):
         across_px = 2 * disc.radius_m / patch.pixel_m
         box = Box(disc.middle_px + 0.5, patch.middle_px + 0.5, across_px, across_px)
         showing = patch.kinds > WALL  # a bump in the wall may split a disc into several outlines
@@ -77,7 +79,7 @@ def read_disc(outline: Outline, detector: Detector, pose: Pose) -> Sighting:
         chances = _ring_chances(target, disc)
         if chances:
             whole = disc.rim_share >= _WHOLE_RIM
-            doubt_m = 0.0 if whole else _LEAST_SPREAD_M
+            doubt_m = 0.0 if whole else _PLATE_SPREAD_M
             sighting = _noticed(patch, disc.middle_px, doubt_m, size_px, True, whole, pose)
             return replace(sighting, probabilities=chances)
     middle_px = outline.likely_middle_px(rules.TARGET_SIZE_M)
@@ -89,11 +91,15 @@ def read_disc(outline: Outline, detector: Detector, pose: Pose) -> Sighting:
 def _ring_chances(target: Detection | None, disc: Disc) -> tuple[float, ...]:
     """With a ring out of view the sum is open, but the clean rings still prove a target."""
     codes = (*rules.TARGET_CODES.values(), NONE)
-    if target is not None and target.confidence >= _LEAST_RING_CONFIDENCE:
+    if target is None:
+        return ()
+    # The radius takes the rim or two ring edges; one edge could be that of any ring.
+    ring_edges = sum(outer != inner for outer, inner in pairwise(target.label))
+    sized = disc.rim_share > _READABLE_RIM or ring_edges > 1
+    if sized and target.confidence >= _LEAST_RING_CONFIDENCE:
         return tuple(target.probabilities[code] for code in codes)
-    if target is not None and _PROVING_RIM < disc.rim_share < _WHOLE_RIM:
-        return (1 / len(codes),) * len(codes)
-    return ()
+    proven = disc.rim_share > _PROVING_RIM or disc.ring_share > _PROVING_RINGS
+    return (1 / len(codes),) * len(codes) if proven and disc.rim_share < _WHOLE_RIM else ()
 
 
 def _noticed(
