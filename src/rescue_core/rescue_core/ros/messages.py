@@ -3,6 +3,7 @@
 import array
 import math
 from dataclasses import astuple
+from functools import lru_cache
 
 import numpy as np
 from builtin_interfaces.msg import Time
@@ -50,14 +51,17 @@ def pose_from(message: PoseStamped) -> Pose:
 
 def scan_from(message: LaserScan, lidar_position_m: Floats) -> Scan:
     """Read a scan whose frame is turned like base_link, as the bridge publishes it."""
-    ranges_m = np.frombuffer(message.ranges, np.float32).astype(np.float64)
-    return Scan(
-        ranges_m,
-        message.angle_min,
-        message.angle_increment,
-        lidar_position_m[:2],
-        message.range_max,
-    )
+    layout = message.angle_min, message.angle_increment, message.range_max
+    return _scan(message.ranges.tobytes(), *layout, *lidar_position_m[:2].tolist())
+
+
+@lru_cache(maxsize=2)  # nodes in one process then share the work of finding its surfaces
+def _scan(
+    ranges: bytes, first_rad: float, step_rad: float, max_range_m: float, x_m: float, y_m: float
+) -> Scan:
+    ranges_m = np.frombuffer(ranges, np.float32).astype(np.float64)
+    ranges_m.flags.writeable = False
+    return Scan(ranges_m, first_rad, step_rad, np.array([x_m, y_m]), max_range_m)
 
 
 def grid_message(grid: Grid, stamp: Time) -> OccupancyGrid:
