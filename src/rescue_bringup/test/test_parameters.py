@@ -1,7 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 from rescue_bringup.parameters import load_parameters
+from rescue_bringup.paths import config_dir
 from rescue_core.errors import InputError
+from rescue_core.robot_design import load_design
 
 
 def planner(line):
@@ -45,3 +49,15 @@ def test_a_mistake_is_named(tmp_path, text, cause):
     (tmp_path / "mine.yaml").write_text(text)
     with pytest.raises(InputError, match=f"mine.yaml: .*{cause}"):
         load_parameters(tmp_path / "mine.yaml", None)
+
+
+def test_the_manual_lists_every_parameter_with_its_default():
+    manual = (Path(__file__).parents[3] / "docs/topics.md").read_text(encoding="utf-8")
+    for node, values in load_parameters(None, None).items():
+        for name, value in values.items():
+            assert f"| `{node}` | `{name}` | {value} |".replace("|  |", "| empty |") in manual
+
+
+def test_the_default_robot_is_within_the_budget_and_its_own_body():
+    design = load_design(config_dir() / "robots/erebus.json")
+    assert (design.cost, design.notices, design.radius_m) == (3000, (), 0.037)
