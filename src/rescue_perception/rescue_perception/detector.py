@@ -1,5 +1,6 @@
 """Finds letters and targets in a frame, or reads one from a patch. No ROS here."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -43,17 +44,12 @@ class Detector:
         shrink = max(short, long / _WIDEST_FRAME) / self._league.largest_frame_px
         if short / max(shrink, 1) < _SMALLEST_FRAME_PX:
             return []
-        if shrink > 1:
-            bgr = cv2.resize(bgr, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
-        targets = self._targets.find(bgr)
-        found = targets + [
-            letter
-            for letter in self._letters.find(bgr)
-            if tint(bgr, letter.box) < self._league.most_ink_tint
-            and not any(_is_part_of(letter, target) for target in targets)
-        ]
-        found.sort(key=lambda detection: -detection.confidence)
-        return [_enlarged(detection, shrink) for detection in found] if shrink > 1 else found
+        letters = _find_shrunk(self._find_black_letters, bgr, shrink)
+        if short >= self._league.halve_targets_from_px:
+            shrink = 2 * max(shrink, 1)
+        targets = _find_shrunk(self._targets.find, bgr, shrink)
+        letters = [one for one in letters if not any(_is_part_of(one, disc) for disc in targets)]
+        return sorted(letters + targets, key=lambda detection: -detection.confidence)
 
     def read_letter(self, patch: Image, valid: Mask | None = None) -> Detection | None:
         """Read the letter on a card near the middle of a patch, however unsure the answer.
@@ -73,6 +69,10 @@ class Detector:
             return self._targets.read(_as_bgr(patch), at, valid, blur_px)
         found = self._targets.find(_as_bgr(patch), valid, blur_px)
         return max(found, key=lambda target: target.size_px[1], default=None)
+
+    def _find_black_letters(self, bgr: Image) -> list[Detection]:
+        most_tint = self._league.most_ink_tint
+        return [letter for letter in self._letters.find(bgr) if tint(bgr, letter.box) < most_tint]
 
 
 def _letter_reader(name: str, model: Path | None, league: League) -> LetterReader:
@@ -104,6 +104,15 @@ def _is_part_of(letter: Detection, target: Detection) -> bool:
     return set(target.label) != {"K"} and letter.box.overlap(target.box) > 0.5
 
 
-def _enlarged(detection: Detection, factor: float) -> Detection:
-    box = detection.box.scaled(factor)
-    return replace(detection, centre_px=(box.x_px, box.y_px), size_px=(box.width_px, box.height_px))
+def _find_shrunk(
+    find: Callable[[Image], list[Detection]], bgr: Image, shrink: float
+) -> list[Detection]:
+    """Search a smaller copy, and answer in the original's pixels."""
+    if shrink <= 1:
+        return find(bgr)
+    small = cv2.resize(bgr, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
+    boxes = [(detection, detection.box.scaled(shrink)) for detection in find(small)]
+    return [
+        replace(detection, centre_px=(box.x_px, box.y_px), size_px=(box.width_px, box.height_px))
+        for detection, box in boxes
+    ]

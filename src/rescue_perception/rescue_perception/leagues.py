@@ -23,6 +23,7 @@ class League:
     smallest_letter_px: float
     most_ink_tint: float  # a letter in a stronger colour is a fake
     smallest_target_px: float
+    halve_targets_from_px: float  # a frame this large is searched for targets at half size
     largest_frame_px: int  # a frame's short side is shrunk to this
 
 
@@ -36,6 +37,7 @@ LEAGUES = {
         smallest_letter_px=9.0,
         most_ink_tint=math.inf,
         smallest_target_px=8.0,
+        halve_targets_from_px=math.inf,
         largest_frame_px=320,
     ),
     "maze": League(
@@ -46,7 +48,8 @@ LEAGUES = {
         most_zone_misfit=0.25,
         smallest_letter_px=25.0,
         most_ink_tint=0.22,
-        smallest_target_px=20.0,
+        smallest_target_px=14.0,
+        halve_targets_from_px=200,
         largest_frame_px=480,
     ),
 }

@@ -51,7 +51,7 @@ def test_every_class_is_drawn_and_boxes_lie_on_the_ink():
 
 
 def test_a_letters_double_in_another_alphabet_is_no_decoy():
-    alphabet = Alphabet("H")  # Greek has an eta, which is drawn the same
+    alphabet = Alphabet("H", STYLES["maze"])  # Greek has an eta, which is drawn the same
     drawings = {glyph.ink.tobytes() for glyph in alphabet.letters[0]}
     assert len(alphabet.decoys) > 1000
     assert not any(decoy.ink.tobytes() in drawings for decoy in alphabet.decoys)
@@ -59,7 +59,7 @@ def test_a_letters_double_in_another_alphabet_is_no_decoy():
 
 def test_a_letter_that_no_font_has_is_refused():
     with pytest.raises(InputError, match="can draw '猫'"):
-        Alphabet("H猫")
+        Alphabet("H猫", STYLES["maze"])
 
 
 def test_a_batch_turns_each_box_with_its_window():

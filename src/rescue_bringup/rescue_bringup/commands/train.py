@@ -13,7 +13,7 @@ from rescue_core.errors import InputError
 from . import options
 
 MOST_LETTERS = 36
-DEFAULT_STEPS, LEAST_STEPS, MOST_STEPS = 14_000, 20, 200_000
+LEAST_STEPS, MOST_STEPS = 20, 200_000
 
 _FONT_MODULES = ("fontpkg_arimo", "fontpkg_noto_serif", "fontpkg_roboto", "matplotlib")
 _TRAINING_MODULES = ("torch", "onnx", "PIL", "fontTools", *_FONT_MODULES)
@@ -30,13 +30,8 @@ def add_parser(subparsers: options.Subparsers) -> None:
         "--images", type=Path, metavar="DIR", help="photos, in a folder a letter and one named none"
     )
     options.add_seed(parser, "fixes the images and the training")
-    parser.add_argument(
-        "--steps",
-        type=options.whole_number(LEAST_STEPS, MOST_STEPS),
-        default=DEFAULT_STEPS,
-        metavar="N",
-        help="default: %(default)s",
-    )
+    steps = options.whole_number(LEAST_STEPS, MOST_STEPS)
+    parser.add_argument("--steps", type=steps, metavar="N", help="to train for longer or shorter")
     parser.set_defaults(run=run)
 
 

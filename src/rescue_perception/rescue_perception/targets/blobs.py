@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rescue_perception.detection import Mask
-from rescue_perception.targets.palette import UNSEEN, WALL
+from rescue_perception.targets.palette import BLACK, UNSEEN, WALL
 
 Floats = NDArray[np.float64]
 Labels = NDArray[np.uint8]
@@ -18,6 +18,8 @@ Labels = NDArray[np.uint8]
 _MOST_BLOBS = 12
 _WORKING_PX = 48  # a larger blob is sampled at every second pixel, or third, and so on
 _MOST_PIXELS = 300
+_SHALLOWEST = 0.28  # how far a cut disc reaches into the frame, over its length
+_LEAST_HULL = 0.6  # of its box: a disc fills 0.79, a triangle 0.5
 _LEAST_FILL = 0.7  # of a blob's hull, in ring colours
 _LEAST_RIM_POINTS = 12
 _LEAST_ARCS = 0.15  # of the rim, once its straight sides are gone
@@ -49,15 +51,17 @@ def find_blobs(labels: Labels, wanted: Mask, smallest_px: float) -> Iterator[Blo
     for (left, top, width, height), outline in large[:_MOST_BLOBS]:
         if taken[top + height // 2, left + width // 2]:
             continue  # the middle of a target whose outer ring is broken
+        hull = cv2.convexHull(outline)
+        if not _may_be_a_disc(hull, labels):
+            continue
         step = math.ceil(math.sqrt(width * height) / _WORKING_PX)
         origin = np.array([left - step, top - step])
         area = sample(labels, left - step, top - step, width + 3 * step, height + 3 * step, step)
         inside = np.zeros(area.shape, np.uint8)
-        hull = cv2.convexHull(outline)
         cv2.fillConvexPoly(inside, np.rint((hull - origin) / step).astype(np.int32), 1)
         region = inside.view(np.bool_) & (area != UNSEEN)
         coloured = region & (area < WALL)
-        if np.count_nonzero(coloured) < _LEAST_FILL * np.count_nonzero(region):
+        if np.count_nonzero(coloured) <= _LEAST_FILL * np.count_nonzero(region):
             continue
         to_image = np.array([[step, 0, origin[0] + 0.5], [0, step, origin[1] + 0.5], [0, 0, 1]])
         rim, inner, cut = _edges(area, region)
@@ -93,6 +97,18 @@ def sample(labels: Labels, left: int, top: int, width: int, height: int, step: i
     flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
     area = cv2.warpAffine(labels, to_image, size, flags=flags, borderValue=[UNSEEN])
     return np.asarray(area, np.uint8)
+
+
+def _may_be_a_disc(hull: NDArray[Any], labels: Labels) -> bool:
+    """A quick test, since most blobs in a photo are corners and strips along its edges."""
+    (left, top, width, height), shape = cv2.boundingRect(hull), labels.shape
+    at_side, at_end = left == 0 or left + width == shape[1], top == 0 or top + height == shape[0]
+    if (at_side and width < _SHALLOWEST * height) or (at_end and height < _SHALLOWEST * width):
+        return False
+    within = labels[top : top + height, left : left + width]
+    if (at_side or at_end) and not ((within > BLACK) & (within < WALL)).any():
+        return False
+    return cv2.contourArea(hull) > _LEAST_HULL * (width - 1) * (height - 1)
 
 
 def _is_large(width: int, height: int, smallest_px: float) -> bool:

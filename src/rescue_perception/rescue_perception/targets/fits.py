@@ -34,27 +34,33 @@ class Fit:
 
 def fits_as_centre(colours: Colours, blob: Blob) -> list[Fit]:
     """Take the blob for all that lies inside none to three black rings."""
-    return [fit for rings in range(RINGS, 1, -1) if (fit := _fit(colours, blob, rings))]
+    guesses = _guesses(colours, blob)
+    return [fit for n in range(RINGS, 1, -1) if (fit := _fit(colours, blob, guesses, n))]
 
 
 def fits_as_whole(colours: Colours, blob: Blob) -> list[Fit]:
     """Take the blob for all five rings."""
-    best = _fit(colours, blob, RINGS)
+    best = _fit(colours, blob, _guesses(colours, blob), RINGS)
     if best and best.quality > SURE_ENOUGH:
         return [best]
     # A corner, or the hollow side of a curved wall, hides part of a disc behind a straight edge.
-    arcs = without_straight_sides(blob)
-    hidden = _fit(_seen_only_within(blob, colours), arcs, RINGS) if arcs else None
-    if hidden and hidden.tally.boundaries and (best is None or hidden.quality > best.quality):
-        return [hidden]
+    arcs = without_straight_sides(blob) if (blob.colours != blob.colours[:1]).any() else None
+    if arcs and (guesses := _guesses(colours, arcs)):
+        hidden = _fit(_seen_only_within(blob, colours), arcs, guesses, RINGS)
+        if hidden and hidden.tally.boundaries and (best is None or hidden.quality > best.quality):
+            return [hidden]
     return [best] if best else []
 
 
-def _fit(colours: Colours, blob: Blob, rings_inside: int) -> Fit | None:
+def _guesses(colours: Colours, blob: Blob) -> list[Floats]:
+    if _sharp_share(colours, blob) < _LEAST_SHARP:
+        return []
+    return list(disc.first_guesses(blob.rim, blob.cut))
+
+
+def _fit(colours: Colours, blob: Blob, guesses: list[Floats], rings_inside: int) -> Fit | None:
     best = None
-    for to_circle in disc.first_guesses(blob.rim, blob.cut):
-        if _sharp_share(colours, blob, rings_inside) < _LEAST_SHARP:
-            break
+    for to_circle in guesses:
         fit = _judge(colours, blob, disc.fit(blob, to_circle, rings_inside), rings_inside)
         if fit and (best is None or fit.quality > best.quality):
             best = fit
@@ -90,10 +96,10 @@ def _judge(colours: Colours, blob: Blob, to_disc: Floats, rings_inside: int) -> 
     return Fit(tally, quality) if quality >= _LEAST_QUALITY else None
 
 
-def _sharp_share(colours: Colours, blob: Blob, rings_inside: int) -> float:
+def _sharp_share(colours: Colours, blob: Blob) -> float:
     """The share of the rim that is a printed edge, and not a gradual change of light."""
     rim = blob.rim[:2] - 0.5
-    half_a_ring = (rim - blob.hull.mean(axis=0).T) / (2 * rings_inside)
+    half_a_ring = (rim - blob.hull.mean(axis=0).T) / (2 * RINGS)
     xs, ys = np.stack([rim - half_a_ring, rim + half_a_ring], axis=1).astype(np.float32)
     sides = cv2.remap(colours.bgr, xs, ys, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
     steps = cv2.absdiff(sides[0], sides[1]).max(axis=1)

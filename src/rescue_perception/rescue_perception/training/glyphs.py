@@ -5,7 +5,7 @@ Vera licence. They come with the packages of the `train` extra.
 """
 
 import string
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.resources import files
 
@@ -17,6 +17,7 @@ from PIL import ImageFont
 
 from rescue_core.errors import InputError
 from rescue_perception.detection import Image
+from rescue_perception.training.styles import Style
 
 GLYPH_PX = 56
 _FONT_PX = 96
@@ -66,17 +67,21 @@ def stretched(ink: Image, serif: bool = False) -> Glyph:
 class Alphabet:
     """Every font's drawing of the wanted letters, and of the characters that are not them."""
 
-    def __init__(self, letters: str) -> None:
+    def __init__(self, letters: str, style: Style) -> None:
         drawings = _draw(list(dict.fromkeys(letters + _OTHERS)))
         for letter in letters:
             if not drawings[letter]:
                 raise InputError(f"--letters: none of the training fonts can draw {letter!r}")
         self.letters = [drawings[letter] for letter in letters]
         wanted = np.array([_signature(g.ink) for letter in self.letters for g in letter])
+        self.letters = [
+            glyphs + [_swollen(glyph, swell) for glyph in glyphs for swell in style.swells]
+            for glyphs in self.letters
+        ]
         likeness = {
             mark: _likeness(glyphs, wanted)
             for mark, glyphs in drawings.items()
-            if glyphs and mark.casefold() not in letters.casefold()
+            if glyphs and mark.casefold() not in (letters + style.unfair_decoys).casefold()
         }
         decoys = [
             (glyph, alike)
@@ -107,6 +112,13 @@ def _draw(characters: list[str]) -> dict[str, list[Glyph]]:
                     ink = np.frombuffer(bytes(mask), np.uint8).reshape(mask.size[::-1])
                     drawings[character].append(stretched(ink, serif))
     return drawings
+
+
+def _swollen(glyph: Glyph, swell: float) -> Glyph:
+    """Change a letter's proportions: stretch its middle upwards and downwards, or shrink it."""
+    rows, columns = np.mgrid[:GLYPH_PX, :GLYPH_PX].astype(np.float32)
+    rows += swell * GLYPH_PX * np.sin(2 * np.pi * rows / (GLYPH_PX - 1))
+    return replace(glyph, ink=cv2.remap(glyph.ink, columns, rows, cv2.INTER_LINEAR))
 
 
 def _signature(ink: Image) -> NDArray[np.float32]:

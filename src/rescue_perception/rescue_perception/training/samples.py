@@ -68,7 +68,7 @@ class SyntheticSamples:
     def __init__(self, letters: str, style: Style, seed: int) -> None:
         self._random = random = Random(seed)
         self._style, self._none = style, len(letters)
-        self._alphabet = Alphabet(letters)
+        self._alphabet = Alphabet(letters, style)
         self._decoy_weights = list(accumulate(self._alphabet.decoy_weights.tolist()))
         self._marks = [random_mark(random) for _ in range(_MARKS)]
         self._camera = Camera(style, random)

@@ -18,6 +18,9 @@ class Style:
     camera_ink_px: Range  # the ink's size in the camera's own pixels
     aliased_share: float  # cameras that take one sample a pixel
     decoy_share: float
+    swells: tuple[float, ...]  # how far each letter's middle is also swollen or pinched
+    unfair_decoys: str  # at some roll and slant, these are a wanted letter
+    steps: int
 
 
 STYLES = {
@@ -33,6 +36,9 @@ STYLES = {
         camera_ink_px=(6.5, 30.0),
         aliased_share=0.6,
         decoy_share=0.27,
+        swells=(),
+        unfair_decoys="",
+        steps=14_000,
     ),
     "maze": Style(
         serif_share=0.06,
@@ -46,5 +52,8 @@ STYLES = {
         camera_ink_px=(13.0, 80.0),
         aliased_share=0.1,
         decoy_share=0.33,
+        swells=(-0.06, 0.03),  # each venue prints its own typeface
+        unfair_decoys="Ø",  # without serifs, a rolled Φ
+        steps=11_000,
     ),
 }

@@ -14,8 +14,11 @@ _MOST_PHOTO_SHARE = 0.25
 _MOST_SAMPLES_PER_PHOTO = 400
 
 
-def train(league: str, letters: str, seed: int, steps: int, photos: PhotoSamples | None) -> bytes:
+def train(
+    league: str, letters: str, seed: int, steps: int | None, photos: PhotoSamples | None
+) -> bytes:
     synthetic = SyntheticSamples(letters, STYLES[league], seed)
+    steps = steps or STYLES[league].steps
     count = steps * _SAMPLES_PER_STEP
     from_photos = min(_MOST_PHOTO_SHARE * count, _MOST_SAMPLES_PER_PHOTO * len(photos or ()))
     drawing = trange(count, desc="Drawing", unit="image", disable=None)

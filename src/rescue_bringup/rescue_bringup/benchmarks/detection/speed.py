@@ -11,7 +11,7 @@ from .results import Options, Verdict
 
 _FRAMES_PER_S = 2 * 15
 _MOST_OF_A_CORE = 0.15
-_PASSES = 3
+_PASSES = 2
 
 
 def run(options: Options) -> list[Verdict]:
