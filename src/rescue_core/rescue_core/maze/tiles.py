@@ -120,13 +120,12 @@ class TileMap:
         return self.has(tile, Bit.WALL + side)
 
     def exits(self, tile: Tile) -> Iterator[tuple[Side, Tile]]:
-        """Yield the neighbours that neither a wall nor a black floor is known to bar."""
+        """Yield the neighbours that no wall or black floor bars, or that were reached before."""
         for side in SIDES:
             beyond = self.neighbour(tile, side)
-            walled = self.has_wall(tile, side) or (
-                self.has_wall(beyond, side.opposite) and not self.has(tile, Bit.DRIVEN + side)
-            )
-            if not walled and self.floor(beyond) is not Floor.BLACK:
+            is_walled = self.has_wall(tile, side) or self.has_wall(beyond, side.opposite)
+            is_open = not is_walled or self.has(tile, Bit.DRIVEN + side)
+            if is_open and self.floor(beyond) is not Floor.BLACK:
                 yield side, beyond
 
     def mark(self, tile: Tile, bit: int, value: bool = True) -> None:

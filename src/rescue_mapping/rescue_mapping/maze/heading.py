@@ -70,9 +70,8 @@ class HeadingCheck:
     def turned(self, pose: Pose, turns: int) -> Pose:
         """Return the pose swung about the checkpoint's centre."""
         centre_m = np.array(self._checkpoint[:2]) * TILE_M
-        swing = Pose(*centre_m.tolist(), turns * QUARTER_TURN_RAD)
-        x_m, y_m = swing.to_map(pose.position_m - centre_m).tolist()
-        return Pose(x_m, y_m, pose.yaw_rad + swing.yaw_rad)
+        swing = Pose.at(centre_m, turns * QUARTER_TURN_RAD)
+        return Pose.at(swing.to_map(pose.position_m - centre_m), pose.yaw_rad + swing.yaw_rad)
 
     def _agreement(self, turns: int) -> int:
         column, row, level = self._checkpoint

@@ -7,11 +7,12 @@ from rescue_core.maze.rules import TILE_M, WALL_M
 from rescue_core.maze.tiles import Bit, Floor, Side, TileMap
 
 _CELLS = round(TILE_M / WALL_M)  # across a tile, so that a wall is one cell thick
-_EDGES = {
-    Side.NORTH: np.s_[-1, :],
-    Side.EAST: np.s_[:, -1],
-    Side.SOUTH: np.s_[0, :],
-    Side.WEST: np.s_[:, 0],
+_WHOLE = slice(None)
+_EDGES: dict[Side, tuple[int | slice, int | slice]] = {
+    Side.NORTH: (-1, _WHOLE),
+    Side.EAST: (_WHOLE, -1),
+    Side.SOUTH: (0, _WHOLE),
+    Side.WEST: (_WHOLE, 0),
 }
 
 

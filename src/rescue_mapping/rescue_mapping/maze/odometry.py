@@ -18,8 +18,8 @@ class Attitude(NamedTuple):
 
 class Motion(NamedTuple):
     forward_m: float  # over the ground, as seen from above
-    rise_m: float
     turn_rad: float
+    skid_rad: float  # how much more the wheels turned it than it did turn
     speed_m_s: float
     turn_rad_s: float
     pitch_rad: float
@@ -60,8 +60,8 @@ class Odometry:
         travel_m, pitch_rad = (left_m + right_m) / 2, self._pitch_rad
         return Motion(
             travel_m * math.cos(pitch_rad),
-            -travel_m * math.sin(pitch_rad),
             turn_rad,
+            abs(wheel_turn_rad - turn_rad) if left_m * right_m <= 0 else 0.0,
             travel_m / duration_s,
             turn_rad / duration_s,
             pitch_rad,

@@ -1,8 +1,8 @@
 """A Kalman filter for the pose, which also learns the robot's own faults.
 
 Encoders and gyro move the pose. Walls fix it across a passage, and their ends fix it along one.
-It learns the wheels' scale, each sensor's offset, and the point about which the robot really
-turns: on skidding wheels that can lie 3 cm from the centre.
+It learns the wheels' scale, their slip on slopes, each sensor's offset, and the point about which
+the robot really turns: on skidding wheels that can lie 3 cm from the centre.
 """
 
 import math
@@ -17,19 +17,20 @@ from rescue_core.maze.tiles import Side
 from rescue_mapping.maze.beams import Beam
 from rescue_mapping.maze.odometry import Motion
 
-X, Y, YAW, SCALE, PIVOT_AHEAD, PIVOT_LEFT, OFFSETS = range(7)
+X, Y, YAW, SCALE, SLOPE_SLIP, PIVOT_AHEAD, PIVOT_LEFT, OFFSETS = range(8)
 
 # Standard deviations at the start.
 PLACED_M, PLACED_RAD = 0.012, 0.06
 SCALE_SPREAD = 0.03
-PIVOT_SPREAD_M = 0.012
+USUAL_SLOPE_SLIP, SLOPE_SLIP_SPREAD = 0.1, 0.15  # a share of the distance, for each radian of pitch
+PIVOT_SPREAD_M = 0.02
 OFFSET_SPREAD_M = 0.005
 
 # Standard deviations gained over one metre, or over one radian of turning.
 SLIP_M, TILTED_SLIP_M = 0.015, 0.04
 STEP_SLIP_M = 0.03  # by change of pitch: wheels spin while they climb a step
 SIDE_SLIP_M = 0.008
-TURN_SLIP_M = 0.015
+TURN_SLIP_M, SKID_SLIP_M = 0.008, 0.025
 GYRO_DRIFT_RAD, GYRO_TURN_RAD, WHEEL_TURN_RAD = 0.006, 0.008, 0.15
 OFFSET_DRIFT_M = 0.0002
 
@@ -37,8 +38,9 @@ RANGE_NOISE_M, RANGE_NOISE_SHARE = 0.004, 0.04  # with the error of the wall's o
 SLANT_NOISE_SHARE = 0.2  # for each radian
 RANGE_AGE_S = 0.03
 WALL_END_NOISE_M = 0.012
-WALL_END_BLUR_M = 0.006  # a cone still catches a wall this far past its end
-NEAR_M, FAR_M = 0.04, 0.06  # excess range: under one is wall, over the other is none
+NEAR_M, FAR_M = 0.025, 0.09  # excess range: within one is wall, over the other is none
+SHARP_END_M = 0.055  # the change from one to the other takes no more travel than this
+STEADY_RAD_S = 0.8
 
 GATE = 3.0  # in standard deviations
 REFUSALS_TO_BELIEVE = 6
@@ -48,9 +50,9 @@ SURPRISE_M = 0.03
 class PoseFilter:
     def __init__(self, sensors: int) -> None:
         self._mean = np.zeros(OFFSETS + sensors)
-        self._mean[SCALE] = 1.0
-        spreads = [PLACED_M, PLACED_M, PLACED_RAD, SCALE_SPREAD, PIVOT_SPREAD_M, PIVOT_SPREAD_M]
-        spreads += [OFFSET_SPREAD_M] * sensors
+        self._mean[SCALE], self._mean[SLOPE_SLIP] = 1.0, USUAL_SLOPE_SLIP
+        spreads = [PLACED_M, PLACED_M, PLACED_RAD, SCALE_SPREAD, SLOPE_SLIP_SPREAD]
+        spreads += [PIVOT_SPREAD_M] * 2 + [OFFSET_SPREAD_M] * sensors
         self._covariance = np.diag(np.square(spreads))
         self._refusals = [0] * sensors
         self._last_sure: dict[int, tuple[bool, Side, float]] = {}
@@ -76,16 +78,18 @@ class PoseFilter:
         self._covariance[:SCALE, :SCALE] = np.diag(np.square([PLACED_M, PLACED_M, PLACED_RAD]))
         self._last_sure.clear()
 
-    def move(self, motion: Motion) -> None:
+    def move(self, motion: Motion) -> float:
+        """Return the distance driven, without the wheels' slip."""
         mean = self._mean
         yaw_rad = mean[YAW] + motion.turn_rad / 2
         cos, sin = math.cos(yaw_rad), math.sin(yaw_rad)
-        step_m = motion.forward_m * mean[SCALE]
+        step_m = motion.forward_m * float(mean[SCALE] + mean[SLOPE_SLIP] * motion.pitch_rad)
         change = np.eye(len(mean))
         change[:YAW, PIVOT_AHEAD] = motion.turn_rad * sin, -motion.turn_rad * cos
         change[:YAW, PIVOT_LEFT] = motion.turn_rad * cos, motion.turn_rad * sin
         change[:YAW, YAW] = -step_m * sin, step_m * cos
         change[:YAW, SCALE] = motion.forward_m * cos, motion.forward_m * sin
+        change[:YAW, SLOPE_SLIP] = change[:YAW, SCALE] * motion.pitch_rad
         mean[:YAW] += change[:YAW, SCALE:OFFSETS] @ mean[SCALE:OFFSETS]
         mean[YAW] += motion.turn_rad
 
@@ -93,6 +97,7 @@ class PoseFilter:
         slip_m = TILTED_SLIP_M if motion.tilt_rad > LEVEL_TILT_RAD else SLIP_M
         along = slip_m**2 * moved_m + STEP_SLIP_M**2 * motion.jolt_rad * (moved_m > 0)
         anywhere = SIDE_SLIP_M**2 * moved_m + TURN_SLIP_M**2 * turned_rad
+        anywhere += SKID_SLIP_M**2 * motion.skid_rad
         if motion.has_gyro:
             yaw = GYRO_DRIFT_RAD**2 * moved_m + GYRO_TURN_RAD**2 * turned_rad
         else:
@@ -100,6 +105,7 @@ class PoseFilter:
         noise = np.full(len(mean), OFFSET_DRIFT_M**2 * moved_m)
         noise[:SCALE] = anywhere + along * cos**2, anywhere + along * sin**2, yaw
         self._covariance = change @ self._covariance @ change.T + np.diag(noise)
+        return step_m
 
     def see_walls(self, beams: Sequence[Beam], motion: Motion) -> None:
         """Correct the pose by beams that fall wholly on walls."""
@@ -113,7 +119,9 @@ class PoseFilter:
             closing_m_s += 0.0 if beam.is_sideways else abs(motion.speed_m_s)
             share = RANGE_NOISE_SHARE + SLANT_NOISE_SHARE * abs(beam.slant_rad)
             noise_m = RANGE_NOISE_M + share * beam.wall_m + RANGE_AGE_S * closing_m_s
-            if self._correct(slopes, beam.excess_m - slopes @ (self._mean - before), noise_m):
+            error_m = beam.excess_m - float(slopes @ (self._mean - before))
+            is_steady = beam.is_square and abs(motion.turn_rad_s) < STEADY_RAD_S
+            if self._correct(slopes, error_m, noise_m, is_steady):
                 agreed_axes.add(_axis(beam.side))
                 self._refusals[beam.sensor] = 0
             else:
@@ -124,29 +132,34 @@ class PoseFilter:
 
     def see_wall_end(self, beam: Beam) -> None:
         """When a sideways beam slips off a wall, or onto one, it is passing a tile's corner."""
-        if abs(beam.excess_m) >= NEAR_M and beam.excess_m <= FAR_M:
+        is_wall, way = abs(beam.excess_m) < NEAR_M, beam.side.left
+        if not is_wall and beam.excess_m < FAR_M:
             return
-        is_wall, way = beam.excess_m < NEAR_M, beam.side.left
         spot_m = way.along(*beam.cell) * TILE_M + beam.across_m
         last = self._last_sure.get(beam.sensor)
         self._last_sure[beam.sensor] = is_wall, way, spot_m
-        if last is None or last[:2] != (not is_wall, way):
+        if last is None or last[:2] != (not is_wall, way) or abs(spot_m - last[2]) > SHARP_END_M:
             return
-        passed_m, middle_m = spot_m - last[2], (spot_m + last[2]) / 2
-        overhang_m = math.copysign(WALL_M / 2 + WALL_END_BLUR_M, -passed_m if is_wall else passed_m)
-        error_m = math.remainder(TILE_M / 2 + overhang_m - middle_m, TILE_M)
+        on_wall_m, off_wall_m = (spot_m, last[2]) if is_wall else (last[2], spot_m)
+        overhang_m = math.copysign(WALL_M / 2, off_wall_m - on_wall_m)
+        error_m = math.remainder(TILE_M / 2 + overhang_m - on_wall_m, TILE_M)
         slopes = np.zeros(len(self._mean))
         slopes[:YAW] = way.step
-        self._correct(slopes, error_m, math.hypot(WALL_END_NOISE_M, passed_m / 2))
+        if abs(error_m) < TILE_M / 3:
+            self._correct(slopes, error_m, WALL_END_NOISE_M, is_steady=True)
 
-    def _correct(self, slopes: Floats, error_m: float, noise_m: float) -> bool:
+    def _correct(self, slopes: Floats, error_m: float, noise_m: float, is_steady: bool) -> bool:
+        """In a turn a beam may be on a wall's end, so it must not spoil heading or offsets."""
         shared = self._covariance @ slopes
         variance = slopes @ shared + noise_m**2
         if error_m**2 > GATE**2 * variance:
             return False
         gain = shared / variance
+        if not is_steady:
+            gain[YAW:PIVOT_AHEAD] = gain[OFFSETS:] = 0.0
         self._mean += gain * error_m
-        self._covariance -= gain[:, None] * shared
+        cross = gain[:, None] * (shared - variance * gain / 2)  # right for any gain
+        self._covariance -= cross + cross.T
         return True
 
     def _doubt(self, beam: Beam, is_alone: bool) -> None:

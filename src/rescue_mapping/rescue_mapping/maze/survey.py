@@ -14,6 +14,7 @@ MOST_EVIDENCE = 8.0  # so that a mistake is undone within a few readings
 ENOUGH_EVIDENCE = 1.5
 CROSSING_M = 0.005  # past an edge, so that a robot standing on one does not flicker
 MIDDLE_M = 0.04
+SAME_HEIGHT_M = 0.6 * HEADROOM_M
 SLOPE_PITCH_RAD = 0.1
 SLOPE_M = 0.06  # this near to its centre, all wheels are on one tile
 FLOOR_INSET_M = 0.015  # coloured tiles may lie a little off
@@ -45,16 +46,17 @@ class Survey:
 
     def follow(self, pose: Pose, motion: Motion) -> None:
         """Keep up with the robot from tile to tile, and from level to level."""
+        rise_m = -motion.forward_m * math.tan(motion.pitch_rad)
         if abs(motion.pitch_rad) > LEVEL_TILT_RAD:
-            self.height_m += motion.rise_m
+            self.height_m += rise_m
         offsets_m = [self.tile.offset_m(pose.x_m, pose.y_m, side) for side in SIDES]
         farthest_m = max(offsets_m)
         if farthest_m > TILE_M / 2 + CROSSING_M:
             self._cross(SIDES[offsets_m.index(farthest_m)])
         elif farthest_m < MIDDLE_M:
             self._measure_height(motion)
-        if abs(motion.pitch_rad) > SLOPE_PITCH_RAD and farthest_m < SLOPE_M and motion.rise_m:
-            self.tiles.mark(self.tile, Bit.LINK_UP if motion.rise_m > 0 else Bit.LINK_DOWN)
+        if abs(motion.pitch_rad) > SLOPE_PITCH_RAD and farthest_m < SLOPE_M and rise_m:
+            self.tiles.mark(self.tile, Bit.LINK_UP if rise_m > 0 else Bit.LINK_DOWN)
 
     def tile_at(self, cell: tuple[int, int]) -> Tile | None:
         """Return the robot's tile, or the one beyond an open side, if it is in this cell."""
@@ -142,7 +144,7 @@ class Survey:
         stack = [Tile(column, row, level + step) for step in (0, 1, -1)]
         gaps_m = {t: abs(self._heights_m[t] - self.height_m) for t in stack if t in self._heights_m}
         nearest = min(gaps_m, key=gaps_m.__getitem__, default=None)
-        if nearest and gaps_m[nearest] < HEADROOM_M / 2:
+        if nearest and gaps_m[nearest] < SAME_HEIGHT_M:
             return nearest
         return next((tile for tile in stack if tile not in gaps_m), stack[0])
 

@@ -19,6 +19,9 @@ WHITE_READINGS = 10
 
 @dataclass(frozen=True)
 class MazeFloorNodeSettings(MazeFloorSettings):
+    # Wider than Theseus's 0.7 to 0.8: the map votes, so a stray silver costs less than a miss.
+    min_silver_level: float = setting(0.63, "A grey from here up to white is silver.", (0.0, 1.0))
+    min_white_level: float = setting(0.87, "A lighter grey is white.", (0.0, 1.0))
     # Two, as a moving robot must know blue before its centre is on it.
     readings_to_agree: int = setting(2, "In a row, before any floor but black is named.", (1, 100))
     run_folder: str = setting("", FOLDER_HELP)

@@ -7,7 +7,7 @@ from enum import Enum
 from rescue_core.maze.rules import EXIT_BLINK_S, EXIT_SIGNAL_S
 from rescue_core.maze.run_file import RunFile
 from rescue_core.maze.state import Phase, State
-from rescue_core.maze.tiles import START, Bit
+from rescue_core.maze.tiles import START
 from rescue_core.maze.views import View
 from rescue_core.maze_robot import CameraMount, MazeRobot
 from rescue_planner.maze import rescue
@@ -47,7 +47,7 @@ class Mission:
         self._case: Case | None = None
         self._saved_at: object = None
         self._way_home = (START, 0.0)  # from which tile, and how long it takes
-        self._is_leaving = False
+        self._is_leaving = self._has_looked_round = False
         self._enter(Activity.PAUSE, self._idle())
 
     def observe(self, now: State, kits_dropped: int) -> None:
@@ -125,9 +125,6 @@ class Mission:
 
     def _explore(self) -> Script[None]:
         pilot = self.pilot
-        if pilot.ledger.moves == 0 and not pilot.ledger.cases:
-            # This shows the cameras the wall behind, and the pose filter each sensor's offset.
-            yield from pilot.face(pilot.now.facing.opposite)
         yield from pilot.arrive()
         yield from self._strategy.explore(pilot)
         self._is_leaving = True
@@ -138,11 +135,12 @@ class Mission:
         while pilot.now.tile != START:
             if route := self._strategy.way_home(pilot):
                 yield from pilot.step(route.sides[0])
-            else:  # some wall on the map is false, so try the ways that were driven before
-                tile, course = pilot.now.tile, pilot.course
-                sides = (course.right, course, course.left, course.opposite)
-                driven = (side for side in sides if pilot.now.tiles.has(tile, Bit.DRIVEN + side))
-                yield from pilot.step(next(driven, course))
+            else:
+                yield STOP  # the captain will call a lack of progress
+        if not self._has_looked_round and self._spare_s() > 0:
+            # The run began facing away from the start tile's last wall.
+            yield from pilot.face(pilot.now.facing.opposite)
+            self._has_looked_round = True
         if self._case_at_hand():
             return
         self.activity = Activity.EXIT

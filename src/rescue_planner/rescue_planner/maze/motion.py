@@ -2,7 +2,10 @@
 
 import math
 
+import numpy as np
+
 from rescue_core.geometry import wrap_angle
+from rescue_core.maze.rules import TILE_M
 from rescue_core.maze.state import State
 from rescue_core.maze.tiles import Side, Tile
 from rescue_core.maze_robot import MazeRobot
@@ -16,12 +19,16 @@ ARRIVED_M = 0.005
 
 CENTRING_M = 0.1  # aim at the middle line this far ahead
 MOST_SLANT_RAD = 0.2  # any more, and a corner of the body nears the wall
+FAR_ASIDE_M, FAR_SLANT_RAD = 0.035, 0.45  # so far off the line, the next wall's end is in the way
+STEERING_SHARE = 0.3
 HEADING_GAIN_1_S = 7.0
 SLOWEST_TURN_RAD_S = 0.6
 TURNED_RAD = 0.06
+HOLDING_GAIN_1_S = 8.0
+PIVOT_SHARE, MOST_PIVOT_M = 0.7, 0.018
 
 PATIENCE_S = 0.7
-PROGRESS_M, PROGRESS_RAD = 0.005, 0.05
+PROGRESS_M, PROGRESS_RAD = 0.005, 0.3
 
 
 class Progress:
@@ -46,16 +53,20 @@ class Motion:
         # Wheels ahead of and behind the centre must skid, so they resist turning, gently most.
         wheelbase_m = 2 * max(abs(motor.x_m) for motor in robot.drive.motors)
         self._skid = 1 + (wheelbase_m / robot.drive.track_m) ** 2
+        self._swing_m, self._turned_rad = 0.0, 1.0  # into the turn, summed over all turns
 
     def steer(self, tile: Tile, side: Side, remaining_m: float) -> Command:
         """Return the command that runs along a tile's middle line. Negative is backward."""
         now, gap_m = self.now, abs(remaining_m)
         braking_m_s = min(math.sqrt(2 * BRAKING_M_S2 * gap_m), DISTANCE_GAIN_1_S * gap_m)
         speed_m_s = min(self.cruise_m_s, braking_m_s)
-        slant_rad = _clamp(-now.offset_m(tile, side.left) / CENTRING_M, MOST_SLANT_RAD)
-        wanted_rad = side.yaw_rad + slant_rad * math.copysign(1.0, remaining_m)
-        turn_rad_s = HEADING_GAIN_1_S * self._skid**2 * wrap_angle(wanted_rad - now.pose.yaw_rad)
-        turn_rad_s = _clamp(turn_rad_s, self.settings.turn_rad_s)
+        aside_m = now.offset_m(tile, side.left)
+        most_rad = MOST_SLANT_RAD if abs(aside_m) < FAR_ASIDE_M else FAR_SLANT_RAD
+        slant_rad = _clamp(-aside_m / CENTRING_M, most_rad) * math.copysign(1.0, remaining_m)
+        error_rad = wrap_angle(side.yaw_rad + slant_rad - now.pose.yaw_rad)
+        if abs(error_rad) > FAR_SLANT_RAD / 2:  # steer first
+            speed_m_s *= STEERING_SHARE
+        turn_rad_s = _clamp(HEADING_GAIN_1_S * self._skid**2 * error_rad, self.settings.turn_rad_s)
         return Command(math.copysign(max(speed_m_s, CREEP_M_S), remaining_m), turn_rad_s)
 
     def slide(self, tile: Tile, ahead_m: float = 0.0) -> Script[bool]:
@@ -67,18 +78,27 @@ class Motion:
             yield self.steer(tile, side, remaining_m)
         return True
 
+    @property
+    def pivot_ahead_m(self) -> float:
+        """Where to put the tile's centre for a turn. Walls allow only part of the true pivot."""
+        return _clamp(-PIVOT_SHARE * self._swing_m / self._turned_rad, MOST_PIVOT_M)
+
     def spin(self, side: Side) -> Script[bool]:
-        """Turn on the spot. Rolling towards the centre meanwhile wins back millimetres."""
+        """Turn on the spot, rolling meanwhile so as to keep the pivot on the tile's centre."""
         tile, progress = self.now.tile, Progress(PROGRESS_RAD)
         while abs(left_rad := wrap_angle(side.yaw_rad - self.now.pose.yaw_rad)) > TURNED_RAD:
-            now = self.now
-            if progress.has_stalled(left_rad, now.time_s):
+            pose = self.now.pose
+            if progress.has_stalled(left_rad, self.now.time_s):
                 return False
-            east_m, north_m = now.offset_m(tile, Side.EAST), now.offset_m(tile, Side.NORTH)
-            past_m = east_m * math.cos(now.pose.yaw_rad) + north_m * math.sin(now.pose.yaw_rad)
+            to_centre_m = pose.to_robot(np.array(tile[:2]) * TILE_M)
+            speed_m_s = HOLDING_GAIN_1_S * (float(to_centre_m[0]) - self.pivot_ahead_m)
             rate_rad_s = self._skid * max(HEADING_GAIN_1_S * abs(left_rad), SLOWEST_TURN_RAD_S)
             turn_rad_s = math.copysign(min(rate_rad_s, self.settings.turn_rad_s), left_rad)
-            yield Command(-DISTANCE_GAIN_1_S * past_m, turn_rad_s)
+            yield Command(_clamp(speed_m_s, self.cruise_m_s / 2), turn_rad_s)
+            turned_rad = wrap_angle(self.now.pose.yaw_rad - pose.yaw_rad)
+            swing_m = float(pose.to_robot(self.now.pose.position_m)[1])
+            self._swing_m += swing_m * math.copysign(1.0, turned_rad)
+            self._turned_rad += abs(turned_rad)
         return True
 
     def stand(self, duration_s: float) -> Script[None]:

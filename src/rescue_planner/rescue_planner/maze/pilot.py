@@ -5,7 +5,7 @@ from rescue_core.maze.rules import BLUE_STOP_S
 from rescue_core.maze.state import LEVEL_TILT_RAD, State
 from rescue_core.maze.tiles import Bit, Floor, Side, Tile
 from rescue_core.maze_robot import MazeRobot
-from rescue_planner.maze.command import STOP, Script
+from rescue_planner.maze.command import STOP, Command, Script
 from rescue_planner.maze.ledger import Ledger
 from rescue_planner.maze.motion import PROGRESS_M, Motion, Progress
 from rescue_planner.maze.settings import MazePlannerSettings
@@ -15,7 +15,11 @@ ASKEW_RAD = 0.35
 BLUE_MARGIN_S = 0.3
 NOTICE_M = 0.07  # something nearer than this, where the tile should be free, is an obstacle
 LEAST_ROOM_M = 0.012
-NUDGE_M = 0.015
+NUDGE_M_S, NUDGE_TICKS = 0.08, 5
+HELP_S = 25.0  # standing still so long tells the captain to call a lack of progress
+SHUFFLE_M = 0.035
+ON_LINE_M = 0.015  # further aside, what stops the robot may be the end of a wall
+MOST_FAILURES = 4  # on one tile, before it counts as impassable
 
 
 class Pilot(Motion):
@@ -28,6 +32,8 @@ class Pilot(Motion):
         self.kits_dropped = 0  # as the dispenser has counted them
         self.is_cruising = False  # in this tick it drives straight, and may be interrupted
         self._has_waited = False
+        self._way_in = now.facing  # the heading before the turn under way
+        self._turned_on: set[Tile] = set()
 
     @property
     def kits_left(self) -> int:
@@ -42,7 +48,10 @@ class Pilot(Motion):
             self._has_waited = False
             self.ledger.moves += now.relocations == self.now.relocations
         if now.relocations != self.now.relocations:
-            self.course = now.facing
+            self.course = self._way_in = now.facing
+            for tile in list(self.ledger.failures):  # the robot may only have been lost there
+                if now.tiles.has(tile, Bit.EXPLORED):
+                    self.ledger.failures[tile] = min(self.ledger.failures[tile], 1)
         self.now, self.kits_dropped = now, kits_dropped
         for case in self.ledger.cases:
             if case.is_signalled:
@@ -59,11 +68,15 @@ class Pilot(Motion):
             target = now.tiles.neighbour(origin, side)
             remaining_m = -now.offset_m(target, side)
             if self._is_barred(origin, side, shun_blue):
+                if now.tiles.has(origin, Bit.DRIVEN + side):
+                    self.ledger.failures[target] += 1
                 break
             is_cramped = now.ahead_m < min(NOTICE_M, remaining_m + LEAST_ROOM_M)
             cramped_ticks = (cramped_ticks + 1) * is_cramped
             if cramped_ticks > 1 or progress.has_stalled(remaining_m, now.time_s):
-                self.ledger.failures[target] += 1
+                is_on_line = abs(now.offset_m(target, side.left)) < ON_LINE_M
+                is_sure = is_on_line and is_cramped and not now.tiles.has(target, Bit.EXPLORED)
+                self.ledger.failures[target] += MOST_FAILURES - 1 if is_sure else 1
                 break
             if remaining_m < (HANDOVER_M if self._knows_tile() else HANDOVER_M / 2):
                 yield from self.arrive()
@@ -73,6 +86,8 @@ class Pilot(Motion):
         yield STOP
         yield from self._wait_on_blue()
         yield from self.slide(origin)
+        if abs(self.now.offset_m(origin, side.left)) > 2 * ON_LINE_M:  # steer back onto the line
+            yield from self.slide(origin, -SHUFFLE_M)
         return False
 
     def arrive(self) -> Script[None]:
@@ -88,25 +103,39 @@ class Pilot(Motion):
 
     def face(self, side: Side) -> Script[bool]:
         """Turn on the tile's centre. Where there is no room for that, back out of the tile."""
-        tile, before = self.now.tile, self.now.facing
-        if abs(wrap_angle(side.yaw_rad - self.now.pose.yaw_rad)) < ASKEW_RAD:
+        tile = self.now.tile
+        if self._is_along(side):
             return True
-        if abs(wrap_angle(before.yaw_rad - self.now.pose.yaw_rad)) < ASKEW_RAD:
-            yield from self.slide(tile)
-        has_way_back = self.now.tiles.has(tile, Bit.DRIVEN + before.opposite)
-        is_cramped = self.now.tiles.has(tile, Bit.OBSTACLE) and self.ledger.failures[tile] < 2
-        if not (is_cramped and has_way_back) and (yield from self.spin(side)):
+        has_room = True
+        if self._is_along(self.now.facing):
+            self._way_in = self.now.facing
+            has_room = yield from self.slide(tile, -self.pivot_ahead_m)
+        has_room = has_room and not self.now.tiles.has(tile, Bit.OBSTACLE)
+        # Such signs can be false, so the second time it tries the turn all the same.
+        is_trusted = self.ledger.failures[tile] or tile in self._turned_on
+        can_back_out = self.now.tiles.has(tile, Bit.DRIVEN + self._way_in.opposite)
+        if (has_room or is_trusted or not can_back_out) and (yield from self.spin(side)):
+            self._turned_on.add(tile)
+            del self.ledger.failures[tile]
             return True
         self.ledger.failures[tile] += 1
-        yield from self.spin(before)
-        if has_way_back:
+        yield from self._get_clear(tile, can_back_out)
+        return False
+
+    def _get_clear(self, tile: Tile, can_back_out: bool) -> Script[None]:
+        is_straight = yield from self.spin(self._way_in)
+        if self.ledger.failures[tile] > MOST_FAILURES:
+            yield from self.stand(HELP_S)
+        elif is_straight and can_back_out:
             yield from self._wait_on_blue()
-            yield from self.slide(self.now.tiles.neighbour(tile, before.opposite))
+            yield from self.slide(self.now.tiles.neighbour(tile, self._way_in.opposite))
             yield from self._wait_on_blue()
         else:
-            yield from self.slide(tile, NUDGE_M * (-1) ** self.ledger.failures[tile])
-            yield from self.spin(side)
-        return False
+            for _ in range(NUDGE_TICKS):
+                yield Command(NUDGE_M_S * (-1) ** self.ledger.failures[tile])
+
+    def _is_along(self, side: Side) -> bool:
+        return abs(wrap_angle(side.yaw_rad - self.now.pose.yaw_rad)) < ASKEW_RAD
 
     def _is_barred(self, origin: Tile, side: Side, shun_blue: bool) -> bool:
         tiles = self.now.tiles

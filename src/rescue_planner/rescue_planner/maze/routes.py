@@ -11,7 +11,7 @@ from rescue_planner.maze.pilot import Pilot
 QUARTER_TURN_S = 1.6  # with braking and getting under way
 SLOPE_SLOWING = 1.2
 BAD_TURN_COST_S = 60.0  # on a slope or beside an obstacle
-OBSTACLE_COST_S = 40.0
+OBSTACLE_COST_S = 20.0
 
 
 class Route(NamedTuple):
