@@ -5,7 +5,16 @@ from sensor_msgs.msg import BatteryState, Image, Joy, Range
 
 from rescue_core.ros import topics
 from rescue_core.ros.topics import Topic
-from rescue_interfaces.msg import DispenserState, FloorLight, Ranges, Signals, VictimViews
+from rescue_interfaces.msg import (
+    DispenserState,
+    FloorLight,
+    MazeFloor,
+    MazeState,
+    MissionState,
+    Ranges,
+    Signals,
+    VictimViews,
+)
 
 TICK_MS = 50
 CAMERA_PERIOD_MS = 2 * TICK_MS
@@ -37,6 +46,13 @@ def victim_views(camera: str) -> Topic:
     return Topic(f"{camera}/victims", VictimViews, CAMERA_PERIOD_MS, may_be_late=True)
 
 
+FLOOR = Topic("floor", MazeFloor)
+
+# From mapping
+STATE = Topic("state", MazeState)
+MAP = Topic("map", topics.MAP.message_type, HEALTH_PERIOD_MS, latched=True)
+
 # From the mission
+MISSION = Topic("mission", MissionState)  # only on a change
 CMD_VEL = topics.CMD_VEL
 SIGNALS = Topic("signals", Signals)
