@@ -57,7 +57,7 @@ class Mapper:
         if self._saved:
             self._set_clock(self._saved, senses.time_s)
         motion = self._odometry.update(senses.time_s, senses.wheels_rad, senses.attitude)
-        self._on_switch(self._switch.update(senses.time_s, senses.switch_on), senses.time_s)
+        self._on_switch(self._switch.update(senses.time_s, senses.switch_on), senses)
         tracker = self._tracker
         if self._phase is not Phase.PAUSED:
             tracker.update(motion, senses.ranges_m, senses.floor)
@@ -92,7 +92,8 @@ class Mapper:
         pairs = zip(self._robot.tofs, self._tracker.filter.offsets_m, strict=True)
         return {tof.name: offset_m for tof, offset_m in pairs if abs(offset_m) > SUSPECT_OFFSET_M}
 
-    def _on_switch(self, event: Event | None, time_s: float) -> None:
+    def _on_switch(self, event: Event | None, senses: Senses) -> None:
+        time_s = senses.time_s
         is_over = self._run == NO_RUN or time_s - self._started_s > GAME_S
         if event is Event.TURNED_ON and is_over:
             self._run, self._started_s, self._phase = time.time_ns(), time_s, Phase.STARTING
@@ -100,6 +101,8 @@ class Mapper:
             self._save(time_s)
         elif event is Event.SETTLED:
             if self._phase is Phase.PAUSED:
+                if senses.floor is Floor.SILVER:
+                    self._tracker.survey.admit_silver()
                 columns = zip(*self._ranges_at_rest_m, strict=True)
                 self._tracker.restart([_median(column) for column in columns], self._gyro_rad)
             self._phase = Phase.RUNNING

@@ -44,6 +44,7 @@ STEADY_RAD_S = 0.8
 
 GATE = 3.0  # in standard deviations
 REFUSALS_TO_BELIEVE = 6
+BIAS_READINGS, MOST_BIAS = 20, 1.2
 SURPRISE_M = 0.03
 
 
@@ -55,6 +56,7 @@ class PoseFilter:
         spreads += [PIVOT_SPREAD_M] * 2 + [OFFSET_SPREAD_M] * sensors
         self._covariance = np.diag(np.square(spreads))
         self._refusals = [0] * sensors
+        self._biases = [0.0] * sensors  # each one's recent mean error, in standard deviations
         self._last_sure: dict[int, tuple[bool, Side, float]] = {}
 
     @property
@@ -124,6 +126,8 @@ class PoseFilter:
             if self._correct(slopes, error_m, noise_m, is_steady):
                 agreed_axes.add(_axis(beam.side))
                 self._refusals[beam.sensor] = 0
+                if is_steady:
+                    self._watch_bias(beam.sensor, error_m / noise_m)
             else:
                 refused.append(beam)
         for beam in refused:
@@ -161,6 +165,14 @@ class PoseFilter:
         cross = gain[:, None] * (shared - variance * gain / 2)  # right for any gain
         self._covariance -= cross + cross.T
         return True
+
+    def _watch_bias(self, sensor: int, error: float) -> None:
+        """The sensor that errs most, and always the same way, must learn its offset afresh."""
+        biases = self._biases
+        biases[sensor] += (error - biases[sensor]) / BIAS_READINGS
+        if abs(biases[sensor]) >= max(MOST_BIAS, *map(abs, biases)):
+            biases[:] = [0.0] * len(biases)
+            self._covariance[OFFSETS + sensor, OFFSETS + sensor] += (SURPRISE_M / 2) ** 2
 
     def _doubt(self, beam: Beam, is_alone: bool) -> None:
         """A sensor that keeps disagreeing is wrong if the others agree. Otherwise the pose is."""

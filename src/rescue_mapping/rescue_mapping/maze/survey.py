@@ -96,9 +96,15 @@ class Survey:
             votes = self._floor_votes[tile]
             votes[floor] += BLACK_VOTES if is_black else 1
             likeliest = max(votes, key=votes.__getitem__)
-            is_doubtful = votes[likeliest] < LEAST_SILVER_VOTES or self.tiles.is_slope(tile)
-            is_false = likeliest is Floor.SILVER and is_doubtful
+            is_false = likeliest is Floor.SILVER and votes[likeliest] < LEAST_SILVER_VOTES
             self.tiles.set_floor(tile, Floor.WHITE if is_false else likeliest)
+
+    def admit_silver(self) -> None:
+        """The robot was put down on silver, so some visited tile is silver. Find the likeliest."""
+        if self.checkpoint == START:
+            tile = max(reversed(self._trail), key=lambda t: self._floor_votes[t][Floor.SILVER])
+            self._floor_votes[tile][Floor.SILVER] += LEAST_SILVER_VOTES
+            self.tiles.set_floor(tile, Floor.SILVER)
 
     def to_saved(self) -> dict[str, Any]:
         return {

@@ -26,6 +26,7 @@ CORNER_MARGIN_M = 0.015
 MOST_SPREAD_M = 0.025
 # Evidence from one reading. No echo says little: a dark wall or a broken sensor gives none either.
 WALL, OPEN, NO_ECHO = 1.0, -1.2, -0.5
+STILL_M_S, STILL_RAD_S = 0.005, 0.15
 READINGS_AT_REST = 10  # more of the same would only make the filter too sure
 AHEAD_RAD = 0.3
 GYRO_AGREES_RAD = 0.5
@@ -45,7 +46,7 @@ class Tracker:
         self._on_trial: tuple[HeadingCheck, Survey] | None = None
 
     def update(self, motion: Motion, readings_m: Sequence[float], floor: Floor | None) -> None:
-        is_moving = abs(motion.forward_m) > 1e-4 or abs(motion.turn_rad) > 2e-3
+        is_moving = abs(motion.speed_m_s) > STILL_M_S or abs(motion.turn_rad_s) > STILL_RAD_S
         self._ticks_at_rest = 0 if is_moving else self._ticks_at_rest + 1
         motion = motion._replace(forward_m=self.filter.move(motion))
         pose, is_level = self.filter.pose, motion.tilt_rad < LEVEL_TILT_RAD

@@ -8,11 +8,13 @@ import numpy as np
 
 from rescue_core.maze.run_file import FOLDER_HELP, RunFile
 from rescue_core.maze.tiles import Floor
+from rescue_core.maze_robot import load_maze_robot
 from rescue_core.ros import maze_topics as topics
 from rescue_core.ros.node import RescueNode
 from rescue_core.settings import setting
 from rescue_interfaces.msg import FloorLight, MazeFloor, MazeState
 from rescue_perception.floor.maze import Counts, MazeFloorReader, MazeFloorSettings
+from rescue_perception.floor.maze_limits import limits_for
 
 WHITE_READINGS = 10
 
@@ -34,6 +36,7 @@ class MazeFloorNode(RescueNode):
     def __init__(self, **node_options: Any) -> None:
         super().__init__(**node_options)
         self._settings = self.declare_settings(MazeFloorNodeSettings)
+        self._robot_file = self._declare("robot", "", "The Maze robot's file.")
         # A run may resume on silver, so its white is saved with it.
         self._file = RunFile(self._settings.run_folder, "white")
         self._run: int | None = None
@@ -70,4 +73,5 @@ class MazeFloorNode(RescueNode):
             self._file.save(self._run, white)
 
     def _reader_for(self, white: list[float]) -> MazeFloorReader:
-        return MazeFloorReader(Counts(*white), self._settings)
+        floors = load_maze_robot(self._robot_file).floors  # they may have just been calibrated
+        return MazeFloorReader(Counts(*white), limits_for(floors, self._settings))

@@ -134,6 +134,7 @@ class Mission:
         yield from pilot.arrive()
         while pilot.now.tile != START:
             if route := self._strategy.way_home(pilot):
+                pilot.plan = pilot.now.tile, route.sides
                 yield from pilot.step(route.sides[0])
             else:
                 yield STOP  # the captain will call a lack of progress

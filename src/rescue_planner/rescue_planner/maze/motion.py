@@ -27,21 +27,25 @@ TURNED_RAD = 0.06
 HOLDING_GAIN_1_S = 8.0
 PIVOT_SHARE, MOST_PIVOT_M = 0.7, 0.018
 
-PATIENCE_S = 0.7
+CATCH_RAD, CATCH_S = 0.1, 0.22  # a turn that makes less than this in so long has caught
+FREEING_M_S = 0.12
+TOUCHING_M = 0.04
+
+PATIENCE_S, TURN_PATIENCE_S = 0.7, 1.0
 PROGRESS_M, PROGRESS_RAD = 0.005, 0.3
 
 
 class Progress:
     """Notices a gap that has stopped closing."""
 
-    def __init__(self, step: float) -> None:
-        self._step = step
+    def __init__(self, step: float, patience_s: float = PATIENCE_S) -> None:
+        self._step, self._patience_s = step, patience_s
         self._least, self._since_s = math.inf, 0.0
 
     def has_stalled(self, gap: float, time_s: float) -> bool:
         if abs(gap) < self._least - self._step:
             self._least, self._since_s = abs(gap), time_s
-        return time_s - self._since_s > PATIENCE_S
+        return time_s - self._since_s > self._patience_s
 
 
 class Motion:
@@ -85,7 +89,8 @@ class Motion:
 
     def spin(self, side: Side) -> Script[bool]:
         """Turn on the spot, rolling meanwhile so as to keep the pivot on the tile's centre."""
-        tile, progress = self.now.tile, Progress(PROGRESS_RAD)
+        tile, progress = self.now.tile, Progress(PROGRESS_RAD, TURN_PATIENCE_S)
+        catch, free_until_s, free_m_s = Progress(CATCH_RAD, CATCH_S), 0.0, 0.0
         while abs(left_rad := wrap_angle(side.yaw_rad - self.now.pose.yaw_rad)) > TURNED_RAD:
             pose = self.now.pose
             if progress.has_stalled(left_rad, self.now.time_s):
@@ -94,7 +99,12 @@ class Motion:
             speed_m_s = HOLDING_GAIN_1_S * (float(to_centre_m[0]) - self.pivot_ahead_m)
             rate_rad_s = self._skid * max(HEADING_GAIN_1_S * abs(left_rad), SLOWEST_TURN_RAD_S)
             turn_rad_s = math.copysign(min(rate_rad_s, self.settings.turn_rad_s), left_rad)
-            yield Command(_clamp(speed_m_s, self.cruise_m_s / 2), turn_rad_s)
+            if catch.has_stalled(left_rad, self.now.time_s) and self.now.time_s > free_until_s:
+                # A corner has caught on a wall, so roll that end away from it.
+                free_m_s = -FREEING_M_S if self.now.ahead_m < TOUCHING_M else FREEING_M_S
+                free_until_s = self.now.time_s + CATCH_S
+            is_caught = self.now.time_s <= free_until_s
+            yield Command(free_m_s if is_caught else _clamp(speed_m_s, FREEING_M_S), turn_rad_s)
             turned_rad = wrap_angle(self.now.pose.yaw_rad - pose.yaw_rad)
             swing_m = float(pose.to_robot(self.now.pose.position_m)[1])
             self._swing_m += swing_m * math.copysign(1.0, turned_rad)

@@ -5,6 +5,7 @@ from rescue_core.maze.rules import BLUE_STOP_S
 from rescue_core.maze.state import LEVEL_TILT_RAD, State
 from rescue_core.maze.tiles import Bit, Floor, Side, Tile
 from rescue_core.maze_robot import MazeRobot
+from rescue_planner.journal import Journal
 from rescue_planner.maze.command import STOP, Command, Script
 from rescue_planner.maze.ledger import Ledger
 from rescue_planner.maze.motion import PROGRESS_M, Motion, Progress
@@ -28,6 +29,8 @@ class Pilot(Motion):
     ) -> None:
         super().__init__(robot, settings, now)
         self.ledger = ledger
+        self.journal = Journal()
+        self.plan: tuple[Tile, tuple[Side, ...]] = now.tile, ()  # from where, and which way
         self.course = now.facing  # of the latest move; a victim may have turned the robot since
         self.kits_dropped = 0  # as the dispenser has counted them
         self.is_cruising = False  # in this tick it drives straight, and may be interrupted

@@ -18,6 +18,7 @@ from rescue_planner.maze.command import Command
 from rescue_planner.maze.mission import Activity, Mission
 from rescue_planner.maze.settings import MazePlannerSettings
 from rescue_planner.maze.strategies.registry import find_maze_strategy
+from rescue_planner.nodes.maze_display import MazeDisplay
 
 
 class MazePlannerNode(RescueNode):
@@ -37,6 +38,7 @@ class MazePlannerNode(RescueNode):
         self._velocity_publisher = self.advertise(topics.CMD_VEL)
         self._signals_publisher = self.advertise(topics.SIGNALS)
         self._activity_publisher = self.advertise(topics.MISSION)
+        self._display = MazeDisplay(self)
         self._views = {camera: topics.victim_views(camera.name) for camera in self._robot.cameras}
         self.each_tick([topics.STATE, topics.DISPENSER, *self._views.values()], self._on_tick)
 
@@ -55,6 +57,7 @@ class MazePlannerNode(RescueNode):
                 mission.see(camera, taken_s, views_from(tick[topic]))
         command = mission.decide()
         self._signal(mission, command, tick)
+        self._display.show(mission, tick)
         self._drive(command, tick)
         if mission.activity is not self._activity:
             self._activity = mission.activity

@@ -2,7 +2,8 @@
 
 import math
 
-from rescue_core.maze.rules import KIT_POINTS, Status, blue_visit_points
+from rescue_core.decisions import Decision
+from rescue_core.maze.rules import KIT_POINTS, TILE_M, Status, blue_visit_points
 from rescue_core.maze.tiles import START, Bit, Floor, Tile, TileMap
 from rescue_planner.maze import rescue
 from rescue_planner.maze.cases import Case
@@ -23,6 +24,9 @@ HURRY_SHARE = 0.6  # of the game: from then on, a new blue tile is taken when it
 DANGER_SHARE = 0.6  # what a tile in the dangerous zone is worth, after the risk of a restart
 NO_DANGER_SHARE = 0.85  # of the game: any later, a restart would cost the exit bonus too
 
+_REACHED = "done", "reached"
+_OUTDATED = "dropped", "it is no longer worth points, or can no longer be reached"
+
 
 class PointsStrategy(MazeStrategy):
     def __init__(self) -> None:
@@ -31,9 +35,11 @@ class PointsStrategy(MazeStrategy):
 
     def explore(self, pilot: Pilot) -> Script[None]:
         while route := self._best_route(pilot):
+            pilot.plan = pilot.now.tile, route.sides
             tiles, side = pilot.now.tiles, route.sides[0]
             is_known_blue = tiles.floor(tiles.neighbour(pilot.now.tile, side)) is Floor.BLUE
             if not (yield from pilot.step(side, _blue_can_wait(pilot) and not is_known_blue)):
+                self._explain(pilot, "dropped", "the way is barred")
                 self._goal = None
 
     def kits_for(self, pilot: Pilot, case: Case) -> int:
@@ -54,8 +60,18 @@ class PointsStrategy(MazeStrategy):
                 if route.cost_s - route.time_s < worth * SECONDS_A_POINT:
                     points[case.spot.tile] = worth
         if self._goal not in points:  # holding to a goal keeps the robot from dithering
+            is_done = self._goal == pilot.now.tile
+            self._explain(pilot, *(_REACHED if is_done else _OUTDATED))
             self._goal = max(points, key=lambda t: points[t] / routes[t].cost_s, default=None)
+            if self._goal:
+                gain = f"{points[self._goal]:.0f} points for {routes[self._goal].cost_s:.0f} s"
+                self._explain(pilot, "taken", f"{gain}, the best of {len(points)}")
         return routes[self._goal] if self._goal else None
+
+    def _explain(self, pilot: Pilot, verdict: str, why: str) -> None:
+        if goal := self._goal:
+            name, x_m, y_m = f"tile {tuple(goal)}", goal.column * TILE_M, goal.row * TILE_M
+            pilot.journal.note(Decision("goal", name, verdict, why, x_m, y_m))
 
 
 def _frontier_points(pilot: Pilot, routes: dict[Tile, Route]) -> dict[Tile, float]:
