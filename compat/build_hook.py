@@ -1,6 +1,7 @@
 """Generates the ROS messages while pip builds the project, as colcon would."""
 
 import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 MESSAGE_PACKAGES = ("src/rescue_interfaces", "compat/tf2_msgs")
+EXECUTABLES_FILE = "src/rescue_bringup/rescue_bringup/executables.py"
 
 
 class MessageBuildHook(BuildHookInterface):
@@ -32,6 +34,7 @@ class MessageBuildHook(BuildHookInterface):
         build_data["force_include_editable"].update(modules)
         for path in (*prefix.glob("lib/*.so"), prefix / "share"):
             build_data["shared_data"][str(path)] = str(path.relative_to(prefix))
+        build_data["shared_data"][str(self._write_executables())] = "lib/rescue_bringup"
         build_data.update(pure_python=False, infer_tag=True)
         # An editable wheel would be tagged as pure, and uv would reuse it for another Python.
         builder: Any = self.build_config.builder
@@ -39,6 +42,18 @@ class MessageBuildHook(BuildHookInterface):
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         shutil.rmtree(self._scratch)
+
+    def _write_executables(self) -> Path:
+        """`ros2 launch` looks for a package's executables in lib/PACKAGE, not in bin."""
+        names = runpy.run_path(str(Path(self.root, EXECUTABLES_FILE)))["EXECUTABLES"]
+        modules = {name: f"rescue_bringup.processes {name}" for name in names}
+        folder = self._scratch / "executables"
+        folder.mkdir()
+        for name, module in (modules | {"rescue": "rescue_bringup"}).items():
+            script = folder / name
+            script.write_text(f'#!/bin/sh\nexec "${{0%/*}}/../../bin/python" -m {module} "$@"\n')
+            script.chmod(0o755)
+        return folder
 
     def _compile(self, source: Path, prefix: Path, ros_prefix: Path) -> None:
         build = str(self._scratch / source.name)

@@ -1,13 +1,16 @@
+import runpy
 from pathlib import Path
 
 from setuptools import find_packages, setup
 
 PACKAGE = "rescue_bringup"
 ROOT = Path("../..")
-CONFIG = [
+SHARED = [
     (f"share/{PACKAGE}/{file.parent.relative_to(ROOT)}", [str(file)])
-    for file in sorted(ROOT.glob("config/**/*.*"))
+    for pattern in ("config/**/*.*", "launch/*.*")
+    for file in sorted(ROOT.glob(pattern))
 ]
+EXECUTABLES = runpy.run_path(f"{PACKAGE}/executables.py")["EXECUTABLES"]
 
 setup(
     name=PACKAGE,
@@ -16,8 +19,13 @@ setup(
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{PACKAGE}"]),
         (f"share/{PACKAGE}", ["package.xml"]),
-        *CONFIG,
+        *SHARED,
     ],
     package_data={"": ["*.css", "*.html", "*.txt"]},
-    entry_points={"console_scripts": ["rescue = rescue_bringup.cli:main"]},
+    entry_points={
+        "console_scripts": [
+            "rescue = rescue_bringup.cli:main",
+            *(f"{name} = rescue_bringup.processes.entry:main" for name in EXECUTABLES),
+        ]
+    },
 )

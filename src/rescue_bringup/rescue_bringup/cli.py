@@ -5,10 +5,22 @@ import os
 import sys
 from collections.abc import Sequence
 
-from rescue_bringup.commands import bench, detect, generate, play, train, world
+from rescue_bringup.commands import (
+    bench,
+    calibrate,
+    detect,
+    doctor,
+    erebus,
+    generate,
+    play,
+    robot,
+    teleop,
+    train,
+    world,
+)
 from rescue_core.errors import InputError
 
-COMMANDS = (play, bench, world, generate, detect, train)
+COMMANDS = (play, bench, erebus, world, generate, detect, train, robot, teleop, doctor, calibrate)
 SIMULATOR_LIBRARIES = ("mujoco", "numba")
 
 

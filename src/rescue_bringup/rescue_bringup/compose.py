@@ -51,18 +51,19 @@ class LogNode(RescueNode):
 
 
 def drive(
-    robot: Any, robot_file: Path, parameters: Parameters, on_tick: Callable[[], None]
+    robot: Any,
+    robot_file: Path,
+    parameters: Parameters,
+    on_tick: Callable[[], None],
+    new_graph: Callable[[Path, Parameters], Graph] | None = None,
 ) -> RobotLog:
     """Play a match with `robot`, a `controller.Robot`."""
-    with Graph(robot_file, parameters) as graph:
+    with (new_graph or Graph)(robot_file, parameters) as graph:
         bridge, log = graph.start(ErebusBridgeNode, robot), graph.start(LogNode)
         for node_type in ROBOT_NODES:
             graph.start(node_type)
         graph.connect()
-        bridge.step()
-        while not bridge.match_is_over:
-            graph.spin_until_answered(
-                bridge.stamp_ms, lambda stamp_ms: bridge.stamp_ms > stamp_ms or bridge.match_is_over
-            )
+        while bridge.step():
+            graph.spin_until_answered(bridge.stamp_ms, bridge.is_answered)
             on_tick()
         return log.log()

@@ -76,6 +76,7 @@ def drive_maze(
     parameters: Parameters,
     on_tick: Callable[[], None],
     registers: bool = False,
+    new_graph: Callable[[Path, Parameters], Graph] | None = None,
 ) -> MazeLog:
     """Play a `MazeMatch`. With `registers`, the chips' libraries run too, which is slower."""
     robot = load_maze_robot(robot_file)
@@ -83,7 +84,7 @@ def drive_maze(
         raise InputError(f"{robot_file}: an OpenMV module cannot be simulated; use `kind: usb`")
     with (
         simulated_hardware(robot, match, registers) as (hardware, board),
-        Graph(robot_file, parameters) as graph,
+        (new_graph or Graph)(robot_file, parameters) as graph,
     ):
         drivers = [graph.start(node_type, hardware) for node_type in DRIVERS]
         log = graph.start(MazeLogNode)

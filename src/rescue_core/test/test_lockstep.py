@@ -47,6 +47,16 @@ def test_late_feedback_holds_the_next_tick_back():
     assert heard[2:] == [(192, 128)]
 
 
+def test_feedback_loses_no_tick_and_gives_up_on_a_dead_node():
+    heard = []
+    feedback = Feedback(SLOW, lambda tick, word: heard.append(tick.stamp_ms))
+    for stamp_ms in (192, 256):
+        feedback.add_tick(Tick(stamp_ms, {"fast": stamped(stamp_ms)}))
+    assert heard == []
+    feedback.add_tick(Tick(320, {"fast": stamped(320)}))
+    assert heard == [192, 256]
+
+
 def over_the_wire(message):
     return deserialize_message(serialize_message(message), type(message))
 

@@ -76,6 +76,21 @@ def test_the_last_map_is_sent_once_when_either_clock_runs_out(left_s):
     assert air.sent == [struct.pack("2i", 1, 1) + b"5", b"M", b"E"]
 
 
+@pytest.mark.parametrize(
+    ("protects", "later", "sent"),
+    [(False, "500", "500"), (True, "500", "5H0"), (True, "510", "5H0"), (True, "5H1", "5H1")],
+)
+def test_after_a_restart_only_a_fuller_map_replaces_the_kept_one(protects, later, sent):
+    air = Airwaves()
+    radio = Radio(air, 64)
+    radio.keep_map(1, 3, list("5H0"))
+    radio.protects_map = protects
+    radio.keep_map(1, 3, list(later))
+    radio.keep_map(0, 0, [])
+    radio.finish()
+    assert air.sent[0][8:] == ",".join(sent).encode()
+
+
 def wheel(name, x):
     turn = {"rx": 0, "ry": -1, "rz": 0, "a": 1.57}
     return {"name": "Wheel", "customName": name, "x": x, "y": 15, "z": 0, **turn}

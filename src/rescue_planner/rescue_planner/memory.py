@@ -76,6 +76,16 @@ class Memory:
         holes = dict.fromkeys(self.fallen_into, Floor.HOLE)
         self.floors = {(0, 0): Floor.PLAIN} | unclear | mapped | holes
 
+    def resume(self, lattice: rules.TileLattice, claims_m: Floats, tokens: list[Token]) -> None:
+        """Take over a match from a planner that has died, before anything else is noted."""
+        self.lattice = lattice
+        self.tile = self.tile_at(self.track_m[0])
+        self.reported = [
+            token
+            for token in tokens
+            if any(math.dist(token.position_m, claim_m) < SAME_TOKEN_M for claim_m in claims_m)
+        ]
+
     def clock_factor(self, tile: Tile) -> int:
         """Return how fast the game clock runs on a tile: now if the robot is on it, else next."""
         if self.floors.get(tile) is not Floor.SWAMP:

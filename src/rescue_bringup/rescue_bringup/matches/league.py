@@ -53,6 +53,7 @@ class Setup(Generic[WorldT]):
     entry: Entry
     rough: bool
     fingerprint: str
+    new_graph: Callable[[Path, Json], Any] | None = None  # to run the nodes in other processes
 
 
 class Played(NamedTuple):

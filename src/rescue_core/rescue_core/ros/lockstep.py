@@ -80,15 +80,21 @@ class Feedback:
         self._period_ms = topic.period_ms
         self._on_tick = on_tick
         self._message = topic.message_type()
-        self._held: Tick | None = None
+        self._held: deque[Tick] = deque()
 
     def add_message(self, message: Any) -> None:
         self._message = message
-        if self._held:
-            self.add_tick(self._held)
+        self._release()
 
     def add_tick(self, tick: Tick) -> None:
-        last_due_ms = (tick.stamp_ms - 1) // self._period_ms * self._period_ms
-        self._held = tick if stamp_in_ms(self._message.header.stamp) < last_due_ms else None
-        if not self._held:
-            self._on_tick(tick, self._message)
+        self._held.append(tick)
+        self._release()
+
+    def _release(self) -> None:
+        while self._held:
+            last_due_ms = (self._held[0].stamp_ms - 1) // self._period_ms * self._period_ms
+            # Ticks go past the next word's time only if the other node has died.
+            is_lost = self._held[-1].stamp_ms > last_due_ms + self._period_ms
+            if stamp_in_ms(self._message.header.stamp) < last_due_ms and not is_lost:
+                return
+            self._on_tick(self._held.popleft(), self._message)

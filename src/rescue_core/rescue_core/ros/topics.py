@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
+from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PointStamped, PoseStamped, TwistStamped
 from nav_msgs.msg import OccupancyGrid, Odometry, Path
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Image, Imu, JointState, LaserScan, PointCloud2, Range
+from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
-from visualization_msgs.msg import MarkerArray
+from visualization_msgs.msg import Marker, MarkerArray
 
 from rescue_interfaces.msg import (
     FloorTiles,
@@ -49,6 +51,7 @@ class Topic:
 # From the drivers
 CLOCK = Topic("/clock", Clock)
 TF_STATIC = Topic("/tf_static", TFMessage, latched=True)
+ROBOT_DESCRIPTION = Topic("robot_description", String, latched=True)
 SCAN = Topic("scan", LaserScan)
 SCAN_LOW = Topic("scan_low", LaserScan, SWEEP_PERIOD_MS)
 IMU = Topic("imu/data", Imu)
@@ -56,6 +59,9 @@ GPS = Topic("gps", PointStamped)
 JOINT_STATES = Topic("joint_states", JointState)
 FLOOR_COLOUR = Topic("colour_sensor/image_raw", Image)
 STATUS = Topic("referee/status", GameStatus)
+# What a restarted node cannot find out again
+START = Topic("start", PointStamped, latched=True)  # the start tile's centre
+CLAIMS = Topic("referee/claims", RefereeRequest, latched=True)  # every report sent so far
 
 
 def image(camera: str) -> Topic:
@@ -89,3 +95,5 @@ MATRIX = Topic("matrix", MapMatrix, MATRIX_PERIOD_MS, latched=True)  # and on a 
 CMD_VEL = Topic("cmd_vel", TwistStamped)
 REQUEST = Topic("referee/request", RefereeRequest)
 PLAN = Topic("plan", Path)
+FRONTIERS = Topic("frontiers", Marker)
+DECISIONS = Topic("decisions", DiagnosticArray)  # why each goal or token was taken or dropped

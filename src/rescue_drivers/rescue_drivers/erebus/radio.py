@@ -8,6 +8,7 @@ from rescue_drivers.erebus import protocol
 
 # A swamp runs the game clock ten times as fast, so this can be as little as four ticks.
 LAST_CALL_S = 3.0
+_CELL_WEIGHTS = {"0": 0, "1": 1, "*": 1}  # nothing, wall, area 4
 
 
 class Radio:
@@ -18,13 +19,18 @@ class Radio:
         self._receiver = robot.getDevice("receiver")
         self._receiver.enable(tick_ms)
         self._map_packet: bytes | None = None
+        self._map_fullness = 0
         self._awaiting_status = False
+        self.protects_map = False  # a restarted mapper knows less than it did
         self.status = protocol.Status(0.0, math.inf, math.inf)
         self.lacks_of_progress = 0
         self.has_exited = False
 
     def keep_map(self, rows: int, columns: int, cells: Sequence[str]) -> None:
-        self._map_packet = protocol.map_packet(rows, columns, cells)
+        fullness = _fullness(cells)
+        if cells and (fullness >= self._map_fullness or not self.protects_map):
+            self._map_packet = protocol.map_packet(rows, columns, cells)
+            self._map_fullness = fullness
 
     def report(self, x_m: float, y_m: float, code: str) -> None:
         self._emitter.send(protocol.report_packet(x_m, y_m, code))
@@ -58,3 +64,8 @@ class Radio:
             elif status := protocol.read_status(packet):
                 self.status = status
                 self._awaiting_status = False
+
+
+def _fullness(cells: Sequence[str]) -> int:
+    """Tokens and floors count double, as a lost token leaves a wall's cell behind."""
+    return sum(_CELL_WEIGHTS.get(cell, 2) for cell in cells)

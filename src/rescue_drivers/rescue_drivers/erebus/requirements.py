@@ -1,6 +1,7 @@
 """Which robots this stack can drive."""
 
 from pathlib import Path
+from typing import Any
 
 from rescue_core.errors import InputError
 from rescue_core.robot_design import BODY_TOP_M, PartKind, RobotDesign
@@ -26,6 +27,22 @@ def check_drivable(design: RobotDesign, path: Path | str) -> None:
             lacks.append("its lidar level and above the body (y = 370)")
     if lacks:
         raise InputError(f"{path}: this robot cannot be driven. It needs {'; '.join(lacks)}")
+
+
+def check_same_robot(robot: Any, design: RobotDesign, path: Path | str) -> None:
+    """Raise `InputError` if Erebus has built `robot`, a `controller.Robot`, from another file."""
+    names = (name for part in design.parts for name in part.device_names)
+    faults = [f"no {name!r}" for name in names if name not in robot.devices]
+    for part in design.of_kind(PartKind.CAMERA):
+        camera = robot.devices.get(part.name)
+        size_px = (part.width_px, part.height_px)
+        if camera and (camera.getWidth(), camera.getHeight()) != size_px:
+            faults.append(f"a {part.name!r} of {camera.getWidth()} x {camera.getHeight()} pixels")
+    if faults:
+        raise InputError(
+            f"{path}: Erebus has a different robot, with {', '.join(faults)}. "
+            "Reset, and load this file in Erebus's control window before Start"
+        )
 
 
 def _has_two_wheel_drive(design: RobotDesign) -> bool:

@@ -7,19 +7,22 @@ import numpy as np
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import PointStamped
 from sensor_msgs.msg import Imu, JointState, LaserScan, Range
-from std_msgs.msg import Header
+from std_msgs.msg import Header, String
 from tf2_msgs.msg import TFMessage
 
 from rescue_core.camera import Camera, cameras_of
+from rescue_core.erebus_rules import snap_to_tile_centre
+from rescue_core.geometry import Pose
 from rescue_core.robot_design import PartKind, RobotDesign
 from rescue_core.ros import topics
 from rescue_core.ros.images import camera_info_message, image_message
 from rescue_core.ros.lockstep import stamp_in_ms
-from rescue_core.ros.messages import BASE_FRAME, MAP_FRAME
+from rescue_core.ros.messages import BASE_FRAME, MAP_FRAME, yaw_of
 from rescue_core.ros.node import RescueNode
 from rescue_core.ros.transforms import mount_transform
 from rescue_drivers.erebus import sensors
 from rescue_drivers.erebus.wheels import Wheels
+from rescue_drivers.urdf import erebus_urdf
 
 _NOT_REPORTED = -1.0  # as a covariance's first element
 
@@ -62,6 +65,7 @@ class SensorPublisher:
             self._cameras.append((device, node.advertise(topics.FLOOR_COLOUR), header))
             self._mount(header.frame_id, device.part.position_m, device.part.rotation)
         node.advertise(topics.TF_STATIC).publish(self._mounts)
+        node.advertise(topics.ROBOT_DESCRIPTION).publish(String(data=erebus_urdf(design)))
 
     def publish(self, stamp: Time) -> None:
         stamp_ms = stamp_in_ms(stamp)
@@ -82,6 +86,14 @@ class SensorPublisher:
         for device, publisher, header in self._cameras:
             header.stamp = stamp
             publisher.publish(image_message(device.bgr(), header))
+
+    def tile_centre(self) -> PointStamped:
+        """Return the centre of the tile that the robot stood on in the last tick."""
+        antenna = Pose(self._fix.point.x, self._fix.point.y, yaw_of(self._imu.orientation))
+        centre_m = snap_to_tile_centre(antenna.to_map(-self._gps.part.position_m[:2]))
+        centre = PointStamped(header=self._fix.header)
+        centre.point.x, centre.point.y = centre_m.tolist()
+        return centre
 
     def _output(self, topic: topics.Topic, message: Any, frame: str) -> Any:
         message.header.frame_id = frame

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from rescue_core.erebus_rules import TileLattice, snap_to_tile_centre
 from rescue_core.ros import topics
 from rescue_core.ros.lockstep import Tick
 from rescue_core.ros.messages import floor_from, floor_message, pose_from
 from rescue_core.ros.node import RescueNode
+from rescue_core.ros.start_tile import StartTile
 from rescue_mapping.floor_map import FloorMap
 
 
@@ -16,6 +16,7 @@ class FloorMapNode(RescueNode):
     def __init__(self, **node_options: Any) -> None:
         super().__init__(**node_options)
         self._map: FloorMap | None = None
+        self._start = StartTile(self)
         self._floor = self.advertise(topics.FLOOR)
         self.each_tick([topics.POSE, topics.FLOOR_SIGHTINGS], self._on_tick)
 
@@ -24,7 +25,9 @@ class FloorMapNode(RescueNode):
             return
         position_m = pose_from(tick[topics.POSE]).position_m
         if self._map is None:
-            self._map = FloorMap(TileLattice(snap_to_tile_centre(position_m)))
+            if not (lattice := self._start.lattice(tick)):
+                return
+            self._map = FloorMap(lattice)
         self._map.add(floor_from(tick[topics.FLOOR_SIGHTINGS]))
         self._map.drive_over(position_m)
         self._floor.publish(floor_message(self._map.tiles(), tick.stamp))

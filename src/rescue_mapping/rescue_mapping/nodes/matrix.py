@@ -2,18 +2,17 @@
 
 from typing import Any
 
-from rescue_core.erebus_rules import TileLattice
 from rescue_core.ros import topics
 from rescue_core.ros.lockstep import Tick
 from rescue_core.ros.messages import (
     floor_from,
     grid_from,
     map_header,
-    pose_from,
     tokens_from,
     walls_from,
 )
 from rescue_core.ros.node import RescueNode
+from rescue_core.ros.start_tile import StartTile
 from rescue_interfaces.msg import MapMatrix
 from rescue_mapping.matrix.builder import build_matrix
 
@@ -23,27 +22,38 @@ class MatrixNode(RescueNode):
 
     def __init__(self, **node_options: Any) -> None:
         super().__init__(**node_options)
-        self._lattice: TileLattice | None = None
+        self._start = StartTile(self)
         self._maps: Tick | None = None  # the latest tick that brought the maps
+        self._owed: Tick | None = None  # a tick that is still waiting for its matrix
         self._matrix = self.advertise(topics.MATRIX)
-        maps = [topics.MAP, topics.WALLS, topics.FLOOR, topics.TOKENS]
-        self.each_tick([topics.POSE, topics.REQUEST, *maps], self._on_tick)
+        self.each_tick([topics.MAP, topics.WALLS, topics.FLOOR, topics.TOKENS], self._on_maps)
+        self.each_tick([topics.POSE, topics.REQUEST], self._on_tick)
+
+    def _on_maps(self, maps: Tick) -> None:
+        self._maps = maps
+        self._publish_if_owed()
 
     def _on_tick(self, tick: Tick) -> None:
-        if self._lattice is None:
-            self._lattice = TileLattice(pose_from(tick[topics.POSE]).position_m)
-        if topics.MAP.is_due(tick.stamp_ms):
-            self._maps = tick
-        if topics.MATRIX.is_due(tick.stamp_ms) or tick[topics.REQUEST].finish:
-            message = MapMatrix(header=map_header(tick.stamp))
-            if self._maps:
-                cells = build_matrix(
-                    self._lattice,
-                    grid_from(self._maps[topics.MAP]),
-                    walls_from(self._maps[topics.WALLS]),
-                    floor_from(self._maps[topics.FLOOR]),
-                    tokens_from(self._maps[topics.TOKENS]),
-                )
-                message.rows, message.columns = cells.shape
-                message.cells = cells.ravel().tolist()
-            self._matrix.publish(message)
+        is_owed = topics.MATRIX.is_due(tick.stamp_ms) or tick[topics.REQUEST].finish
+        if self._start.lattice(tick) and is_owed:
+            self._owed = tick
+            self._publish_if_owed()
+
+    def _publish_if_owed(self) -> None:
+        """The maps come from other processes, so they may arrive after the request."""
+        tick, maps = self._owed, self._maps
+        if not tick or tick.stamp_ms - (maps.stamp_ms if maps else 0) >= topics.MAP_PERIOD_MS:
+            return
+        self._owed = None
+        message = MapMatrix(header=map_header(tick.stamp))
+        if maps and (lattice := self._start.lattice(tick)):
+            cells = build_matrix(
+                lattice,
+                grid_from(maps[topics.MAP]),
+                walls_from(maps[topics.WALLS]),
+                floor_from(maps[topics.FLOOR]),
+                tokens_from(maps[topics.TOKENS]),
+            )
+            message.rows, message.columns = cells.shape
+            message.cells = cells.ravel().tolist()
+        self._matrix.publish(message)

@@ -14,6 +14,7 @@ from rescue_core.ros import topics
 from rescue_core.ros.lockstep import Tick
 from rescue_core.ros.messages import BASE_FRAME, MAP_FRAME, ODOM_FRAME, scan_from, yaw_of
 from rescue_core.ros.node import RescueNode
+from rescue_core.ros.start_tile import is_at_start
 from rescue_core.ros.transforms import named_transform, write_pose, write_transform
 from rescue_mapping.pose.estimator import PoseEstimator, PoseSettings, Readings
 
@@ -45,6 +46,8 @@ class PoseNode(RescueNode):
         readings = self._readings(tick, last)
         if self._estimator is None:
             self._estimator = PoseEstimator(self._settings, readings)
+            if not is_at_start(tick):
+                self._estimator.start_anywhere(readings)
         before = self._estimator.odometry
         self._estimator.update(readings)
         pose, odometry = self._estimator.pose, self._estimator.odometry

@@ -13,6 +13,7 @@ from rescue_core.ros.lockstep import Tick
 from rescue_core.ros.messages import map_header, tokens_message
 from rescue_core.ros.node import RescueNode
 from rescue_core.ros.sightings import sightings_from
+from rescue_core.ros.start_tile import is_at_start
 from rescue_core.tokens import Token
 from rescue_interfaces.msg import TokenArray
 from rescue_mapping.tokens.token_map import TokenMap
@@ -28,13 +29,16 @@ class TokenMapNode(RescueNode):
 
     def __init__(self, **node_options: Any) -> None:
         super().__init__(**node_options)
-        self._map = TokenMap(cameras_of(self.declare_robot()))
+        self._cameras = cameras_of(self.declare_robot())
+        self._map: TokenMap | None = None
         self._sent: dict[int, tuple[Token, Any]] = {}
         self._tokens = self.advertise(topics.TOKENS)
         self._markers = self.advertise(topics.TOKEN_MARKERS)
         self.each_tick([topics.SIGHTINGS], self._on_tick)
 
     def _on_tick(self, tick: Tick) -> None:
+        if self._map is None:  # after a restart, ids that the planner knows must not come again
+            self._map = TokenMap(self._cameras, 0 if is_at_start(tick) else tick.stamp_ms)
         self._map.add(sightings_from(tick[topics.SIGHTINGS]))
         if not topics.TOKENS.is_due(tick.stamp_ms):
             return

@@ -48,6 +48,11 @@ class PoseEstimator:
         self.odometry = Pose(0.0, 0.0, 0.0)  # drifts, but never jumps
         self._snap_to_tile(first)
 
+    def start_anywhere(self, readings: Readings) -> None:
+        """For a start in mid-match, when the robot need not be on a tile's centre."""
+        self.pose = Pose.at(readings.gps_m, readings.yaw_rad)
+        self._variance_m2 = self._gps_noise_m2.copy()
+
     def update(self, readings: Readings) -> None:
         if readings.was_moved or self.pose.distance_to(readings.gps_m) > JUMP_M:
             self._snap_to_tile(readings)

@@ -14,9 +14,9 @@ _CELL_M = WIDEST_GATE_M  # so only neighbouring cells need searching
 
 
 class TokenMap:
-    def __init__(self, cameras: Sequence[Camera]) -> None:
+    def __init__(self, cameras: Sequence[Camera], first_id: int = 0) -> None:
         self._views = Views.for_cameras(cameras)
-        self._ids = itertools.count()
+        self._ids = itertools.count(first_id)
         self._cells: defaultdict[tuple[int, int], list[Track]] = defaultdict(list)
         self._tokens: dict[int, Token] = {}
         self._changed: dict[int, Track] = {}

@@ -3,13 +3,13 @@
 from typing import Any
 
 from rescue_core.camera import cameras_of
-from rescue_core.erebus_rules import TileLattice
 from rescue_core.robot_design import PartKind
 from rescue_core.ros import topics
 from rescue_core.ros.images import image_from
 from rescue_core.ros.lockstep import Tick
 from rescue_core.ros.messages import floor_message, pose_from, scan_from, up_of
 from rescue_core.ros.node import RescueNode
+from rescue_core.ros.start_tile import StartTile
 from rescue_perception.floor.detector import FloorDetector, floor_sensor_of
 
 
@@ -22,6 +22,7 @@ class FloorDetectorNode(RescueNode):
         self._lidar_m = self._design.of_kind(PartKind.LIDAR)[0].position_m
         self._images = [topics.image(camera.name) for camera in cameras_of(self._design)]
         self._detector: FloorDetector | None = None
+        self._start = StartTile(self)
         self._sightings = self.advertise(topics.FLOOR_SIGHTINGS)
         colour = [topics.FLOOR_COLOUR] if floor_sensor_of(self._design) else []
         self.each_tick([topics.POSE, topics.SCAN, *colour, *self._images], self._on_tick)
@@ -29,7 +30,9 @@ class FloorDetectorNode(RescueNode):
     def _on_tick(self, tick: Tick) -> None:
         pose = pose_from(tick[topics.POSE])
         if self._detector is None:
-            self._detector = FloorDetector(self._design, TileLattice(pose.position_m))
+            if not (lattice := self._start.lattice(tick)):
+                return
+            self._detector = FloorDetector(self._design, lattice)
         self._detector.look(
             tick.time_s,
             pose,

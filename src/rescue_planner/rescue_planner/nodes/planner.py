@@ -2,16 +2,20 @@
 
 from typing import Any
 
-from geometry_msgs.msg import PoseStamped, TwistStamped
-from nav_msgs.msg import Path as PathMessage
+import numpy as np
+from geometry_msgs.msg import TwistStamped
 from std_msgs.msg import Header
 
 from rescue_core.robot_design import PartKind
 from rescue_core.ros import messages, topics
 from rescue_core.ros.lockstep import Tick
 from rescue_core.ros.node import RescueNode
+from rescue_core.ros.start_tile import StartTile
 from rescue_interfaces.msg import RefereeRequest, TokenReport
+from rescue_planner.errands.frontiers import frontier_points_m
 from rescue_planner.mission.mission import Mission
+from rescue_planner.mission.reporting import judge
+from rescue_planner.nodes.display import Display
 from rescue_planner.pilot import Pilot
 from rescue_planner.search.routes import Path
 from rescue_planner.settings import PlannerSettings
@@ -19,6 +23,8 @@ from rescue_planner.situation import STOP, Command, Maps, Situation
 from rescue_planner.strategies.registry import find_strategy
 
 _MAPS = (topics.MAP, topics.WALLS, topics.FLOOR, topics.TOKENS)
+_FRONTIER_PERIOD_MS = 4 * topics.MAP_PERIOD_MS
+_FRONTIER_SIZE_M = 0.005
 
 
 class PlannerNode(RescueNode):
@@ -38,8 +44,14 @@ class PlannerNode(RescueNode):
         self._request = RefereeRequest(header=Header(frame_id=messages.MAP_FRAME))
         self._velocity_publisher = self.advertise(topics.CMD_VEL)
         self._request_publisher = self.advertise(topics.REQUEST)
-        self._plan_publisher = self.advertise(topics.PLAN)
+        self._display = Display(self, _FRONTIER_SIZE_M)
+        self._start = StartTile(self)
+        self._claims_m = np.empty((0, 2))
+        self.listen(topics.CLAIMS, self._on_claims)
         self.each_tick([topics.POSE, topics.SCAN, topics.STATUS, *_MAPS], self._on_tick)
+
+    def _on_claims(self, claims: RefereeRequest) -> None:
+        self._claims_m = np.array([(report.x_m, report.y_m) for report in claims.reports])
 
     def _on_tick(self, tick: Tick) -> None:
         if topics.MAP in tick:
@@ -65,9 +77,13 @@ class PlannerNode(RescueNode):
             status.lacks_of_progress,
         )
         if self._mission is None:
-            self._mission = Mission(Pilot(self._design, self._settings, now), self._strategy)
+            if not (lattice := self._start.lattice(tick)):
+                return STOP
+            pilot = Pilot(self._design, self._settings, now)
+            pilot.memory.resume(lattice, self._claims_m, maps.tokens)
+            self._mission = Mission(pilot, self._strategy)
         command = self._mission.step(now)
-        self._show(self._mission.pilot.path, tick)
+        self._show(self._mission, tick)
         return command
 
     def _publish(self, command: Command, tick: Tick) -> None:
@@ -82,12 +98,15 @@ class PlannerNode(RescueNode):
             request.reports.append(TokenReport(x_m=token.x_m, y_m=token.y_m, code=token.code))
         self._request_publisher.publish(request)
 
-    def _show(self, path: Path | None, tick: Tick) -> None:
-        if path and path is not self._shown_path and self._plan_publisher.get_subscription_count():
-            self._shown_path = path
-            message = PathMessage(header=messages.map_header(tick.stamp))
-            for x_m, y_m in path.points_m.tolist():
-                waypoint = PoseStamped(header=message.header)
-                waypoint.pose.position.x, waypoint.pose.position.y = x_m, y_m
-                message.poses.append(waypoint)
-            self._plan_publisher.publish(message)
+    def _show(self, mission: Mission, tick: Tick) -> None:
+        pilot, display, maps = mission.pilot, self._display, mission.pilot.now.maps
+        if pilot.path and pilot.path is not self._shown_path:
+            self._shown_path = pilot.path
+            display.show_plan(pilot.path.points_m.tolist, tick.stamp)
+        if tick.stamp_ms % _FRONTIER_PERIOD_MS == 0:
+            display.show_frontiers(lambda: frontier_points_m(maps.grid).tolist(), tick.stamp)
+        if topics.TOKENS in tick and display.is_heard():
+            claimed = {token.id for token in pilot.memory.reported}
+            for token in (token for token in maps.tokens if token.id not in claimed):
+                pilot.journal.note_if_changed(judge(pilot, token))
+        display.tell(pilot.journal, mission.state.value, pilot.now.pose, tick.stamp)

@@ -87,6 +87,7 @@ class MazeLeague(League[Field]):
             setup.robot_path,
             setup.entry.parameters,
             lambda: show(match.time_s, referee.score),
+            new_graph=setup.new_graph,
         )
         cpu_time_s = time.process_time() - started_s
         start_yaw_rad = Side.nearest(yaw_of(match.start_pose)).yaw_rad

@@ -74,6 +74,7 @@ class SimulationLeague(League[World]):
             setup.robot_path,
             setup.entry.parameters,
             lambda: show(referee.game_time_s, referee.score),
+            new_graph=setup.new_graph,
         )
         cpu_time_s = time.process_time() - started_s
         referee.give_up()

@@ -1,0 +1,24 @@
+<?xml version="1.0"?>
+<!-- One Maze match in the built-in simulator, with a process for each node. -->
+<launch>
+  <arg name="world" description="A .json field, from the RCJ map editor or from `rescue generate`."/>
+  <arg name="seed" default="0" description="Fixes the noise, and so the whole match."/>
+  <arg name="rough" default="false" description="Harsher conditions: true or false."/>
+  <arg name="out" default="" description="The result's folder. Empty for runs/WORLD-seedN."/>
+  <arg name="robot" default="" description="The robot's YAML file. Empty for config/robots/theseus.yaml."/>
+  <arg name="params" default="" description="A YAML file that overrides the default parameters."/>
+  <arg name="strategy" default="" description="A built-in strategy, or your own as module:Class."/>
+  <arg name="rviz" default="false" description="Open RViz: true or false."/>
+  <arg name="record" default="" description="A folder to write a bag into. Empty records nothing."/>
+
+  <set_env name="ROS_AUTOMATIC_DISCOVERY_RANGE" value="$(env ROS_AUTOMATIC_DISCOVERY_RANGE LOCALHOST)"/>
+
+  <node pkg="rescue_bringup" exec="simulator" output="screen" on_exit="shutdown"
+        args="--league=maze --world=$(var world) --seed=$(var seed) --rough=$(var rough)
+              --out=$(var out) --robot=$(var robot) --params=$(var params)
+              --strategy=$(var strategy) --record=$(var record)"/>
+
+  <include file="$(dirname)/nodes.launch.py">
+    <arg name="league" value="maze"/>
+  </include>
+</launch>

@@ -1,0 +1,62 @@
+"""The robot's nodes of one league, each in a process that is restarted if it ends.
+
+The other launch files include this one. It is Python so that it can read the one list of nodes.
+"""
+
+import shlex
+
+from launch import LaunchContext, LaunchDescription
+from launch.actions import DeclareLaunchArgument, OpaqueFunction
+from launch.conditions import IfCondition
+from launch_ros.actions import Node
+
+from rescue_bringup.executables import ROBOT_NODES, node_arguments
+from rescue_bringup.paths import config_dir
+
+OPTIONAL = {
+    "robot": "The robot's file. Empty for the league's own.",
+    "params": "A YAML file that overrides the default parameters.",
+    "strategy": "A built-in strategy, or your own as module:Class.",
+    "record": "A folder to write a bag into. Empty records nothing.",
+    "ros_args": "ROS arguments for every node, such as '-p lock_step:=false'.",
+}
+RESPAWN_DELAY_S = 0.5
+
+
+def generate_launch_description() -> LaunchDescription:
+    declare = DeclareLaunchArgument
+    return LaunchDescription(
+        [
+            declare("league", description="Whose nodes to start.", choices=list(ROBOT_NODES)),
+            declare("rviz", default_value="false", description="Open RViz: true or false."),
+            *(declare(name, default_value="", description=text) for name, text in OPTIONAL.items()),
+            OpaqueFunction(function=_nodes),
+        ]
+    )
+
+
+def _nodes(context: LaunchContext) -> list[Node]:
+    given = context.launch_configurations
+    league = given["league"]
+    options = {name: given[name] for name in OPTIONAL} | {
+        "ros_args": shlex.split(given["ros_args"])
+    }
+    nodes = [
+        Node(
+            package="rescue_bringup",
+            executable=name,
+            arguments=arguments,
+            output="screen",
+            respawn=True,
+            respawn_delay=RESPAWN_DELAY_S,
+        )
+        for name, arguments in node_arguments(league, **options).items()
+    ]
+    rviz = Node(
+        package="rviz2",
+        executable="rviz2",
+        arguments=["-d", str(config_dir() / "rviz" / f"{league}.rviz")],
+        parameters=[{"use_sim_time": league == "simulation"}],  # the Maze has no /clock
+        condition=IfCondition(given["rviz"]),
+    )
+    return [*nodes, rviz]

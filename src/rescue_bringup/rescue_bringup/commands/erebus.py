@@ -1,0 +1,45 @@
+"""`rescue erebus`: one match in real Erebus, with a process for each node."""
+
+import argparse
+
+from rescue_bringup.executables import node_arguments
+from rescue_bringup.processes.supervisor import executable, supervise
+
+from . import options
+
+
+def add_parser(subparsers: options.Subparsers) -> None:
+    """Add the subcommand."""
+    about = "play one match in Erebus, as a remote controller of Webots"
+    parser = subparsers.add_parser("erebus", help=about, description=about)
+    add = parser.add_argument
+    add("--url", default="", help="tcp://HOST:1234/Erebus_Bot (default: Webots on this computer)")
+    add("--strategy", default="", metavar="NAME", help="built in, or your own as module:Class")
+    add("--robot", default="", metavar="FILE", help="the customiser JSON that Erebus has loaded")
+    add("--params", default="", metavar="FILE", help="YAML that overrides the default parameters")
+    add("--record", default="", metavar="DIR", help="write a bag of the match to DIR/bag")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Check everything once, so that a mistake is told once, and then keep the nodes running."""
+    from rescue_bringup.matches.runner import prepare_folder
+    from rescue_bringup.processes import arguments as shared
+    from rescue_core.robot_design import load_design
+    from rescue_drivers.erebus import webots
+    from rescue_drivers.erebus.requirements import check_drivable
+
+    given = {name: getattr(arguments, name) for name in ("robot", "params", "strategy")}
+    words = [f"--{name}={value}" for name, value in given.items()]
+    robot_file, _ = shared.robot_and_parameters("simulation", shared.parser("").parse_args(words))
+    design = load_design(robot_file)
+    check_drivable(design, robot_file)
+    options.print_notices(robot_file, design.notices)
+    words += [f"--url={webots.checked_url(arguments.url)}", f"--record={arguments.record}"]
+    webots.import_controller()
+    if folder := shared.optional_path(arguments.record):
+        prepare_folder(folder)
+
+    nodes = node_arguments("simulation", record=str(folder or ""), **given)
+    bridge = executable("erebus_bridge", *words, is_essential=True)
+    return supervise([bridge, *(executable(name, *words) for name, words in nodes.items())])

@@ -1,0 +1,55 @@
+"""Every executable, by name. The builds and the launch files read this too, so it needs no ROS."""
+
+import importlib
+from collections.abc import Sequence
+from typing import Any
+
+# The robot's nodes. They meet the world only through the topics of the bridge or the drivers.
+ROBOT_NODES = {
+    "simulation": {
+        "pose": "rescue_mapping.nodes.pose:PoseNode",
+        "grid": "rescue_mapping.nodes.grid:GridNode",
+        "floor_detector": "rescue_perception.nodes.floor_detector:FloorDetectorNode",
+        "floor_map": "rescue_mapping.nodes.floor_map:FloorMapNode",
+        "token_detector": "rescue_perception.nodes.token_detector:TokenDetectorNode",
+        "token_map": "rescue_mapping.nodes.token_map:TokenMapNode",
+        "matrix": "rescue_mapping.nodes.matrix:MatrixNode",
+        "planner": "rescue_planner.nodes.planner:PlannerNode",
+    },
+    "maze": {
+        "mounts": "rescue_drivers.nodes.mounts:MountsNode",
+        "maze_floor": "rescue_perception.nodes.maze_floor:MazeFloorNode",
+        "maze_victims": "rescue_perception.nodes.maze_victims:MazeVictimsNode",
+        "maze_map": "rescue_mapping.nodes.maze_map:MazeMapNode",
+        "maze_planner": "rescue_planner.nodes.maze_planner:MazePlannerNode",
+    },
+}
+# These have a `main` of their own, which takes the arguments and returns the exit status.
+PROGRAMS = {
+    "simulator": "rescue_bringup.processes.simulator:main",
+    "erebus_bridge": "rescue_bringup.processes.erebus:main",
+    "maze_drivers": "rescue_bringup.pi.drivers:main",
+    "recorder": "rescue_bringup.processes.recorder:main",
+}
+EXECUTABLES = (*PROGRAMS, *(name for nodes in ROBOT_NODES.values() for name in nodes))
+
+
+def load(reference: str) -> Any:
+    module, _, name = reference.partition(":")
+    return getattr(importlib.import_module(module), name)
+
+
+def node_arguments(
+    league: str,
+    robot: str = "",
+    params: str = "",
+    strategy: str = "",
+    record: str = "",
+    ros_args: Sequence[str] = (),
+) -> dict[str, list[str]]:
+    """Return the arguments of each executable that makes up the robot. Empty means the default."""
+    shared = [f"--robot={robot}", f"--params={params}", f"--strategy={strategy}", "--ros-args"]
+    nodes = {name: [*shared, *ros_args] for name in ROBOT_NODES[league]}
+    if record:
+        nodes["recorder"] = [f"--league={league}", f"--out={record}", *shared, *ros_args]
+    return nodes

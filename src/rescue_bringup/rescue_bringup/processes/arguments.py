@@ -1,0 +1,38 @@
+"""What every executable takes: the options of `rescue play`, and then ROS's own."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+from rescue_bringup.parameters import Parameters, load_maze_parameters, load_parameters
+from rescue_bringup.paths import config_dir
+
+_DEFAULT_ROBOTS = {"simulation": "erebus.json", "maze": "theseus.yaml"}
+
+
+def optional_path(text: str) -> Path | None:
+    """A launch file cannot leave an option out, so it passes an empty one."""
+    return Path(text).expanduser() if text else None
+
+
+def parser(about: str) -> argparse.ArgumentParser:
+    result = argparse.ArgumentParser(description=about, epilog="--ros-args may follow, and win.")
+    add = result.add_argument
+    add("--robot", type=optional_path, metavar="FILE", help="Erebus JSON, or Maze robot YAML")
+    add("--params", type=optional_path, metavar="FILE", help="YAML over the default parameters")
+    add("--strategy", type=lambda text: text or None, metavar="NAME", help="or module:Class")
+    return result
+
+
+def parse(
+    own_parser: argparse.ArgumentParser, argv: Sequence[str]
+) -> tuple[argparse.Namespace, list[str]]:
+    """Return our options, and everything from `--ros-args` on."""
+    split = argv.index("--ros-args") if "--ros-args" in argv else len(argv)
+    return own_parser.parse_args(argv[:split]), list(argv[split:])
+
+
+def robot_and_parameters(league: str, options: argparse.Namespace) -> tuple[Path, Parameters]:
+    load = load_maze_parameters if league == "maze" else load_parameters
+    robot_file = options.robot or config_dir() / "robots" / _DEFAULT_ROBOTS[league]
+    return robot_file, load(options.params, options.strategy)

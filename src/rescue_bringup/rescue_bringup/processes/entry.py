@@ -1,0 +1,50 @@
+"""Where every executable begins. It tells which one it is by its own name."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+from rescue_bringup import executables
+from rescue_bringup.commands.options import THREAD_LIMITS
+from rescue_bringup.processes import arguments
+from rescue_bringup.processes.supervisor import BAD_INPUT, STOP_SIGNALS
+from rescue_core.errors import InputError
+
+
+def main() -> int:
+    name = Path(sys.argv[0]).name if sys.argv else ""
+    if name not in executables.EXECUTABLES:
+        print(f"name one of {', '.join(executables.EXECUTABLES)}", file=sys.stderr)
+        return BAD_INPUT
+    os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))  # the other nodes need the other cores
+    for number in STOP_SIGNALS:
+        signal.signal(number, _interrupt_once)
+    try:
+        if name in executables.PROGRAMS:
+            return int(executables.load(executables.PROGRAMS[name])(sys.argv[1:]))
+        _run_node(name, sys.argv[1:])
+    except InputError as error:
+        print(f"{name}: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        pass
+    return 0
+
+
+def _run_node(name: str, argv: list[str]) -> None:
+    league = next(league for league, nodes in executables.ROBOT_NODES.items() if name in nodes)
+    options, ros_args = arguments.parse(arguments.parser(f"Run the {name} node."), argv)
+
+    from rescue_bringup.processes.open_graph import OpenGraph
+
+    with OpenGraph(*arguments.robot_and_parameters(league, options), ros_args) as graph:
+        graph.start(executables.load(executables.ROBOT_NODES[league][name]))
+        graph.serve()
+
+
+def _interrupt_once(*_: object) -> None:
+    """Ctrl-C comes from both the terminal and the launcher. The second must not cut clean-up."""
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt

@@ -1,0 +1,95 @@
+"""The bridge to real Erebus, whose clock waits for nobody."""
+
+import argparse
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from rescue_bringup import executables
+from rescue_bringup.parameters import Parameters
+from rescue_bringup.processes import arguments
+from rescue_bringup.processes.open_graph import OpenGraph
+from rescue_bringup.processes.supervisor import RESTART_SPACING_S, executable, supervise
+from rescue_core.robot_design import load_design
+from rescue_drivers.erebus import webots
+from rescue_drivers.erebus.requirements import check_drivable, check_same_robot
+from rescue_drivers.nodes.erebus_bridge import ErebusBridgeNode
+
+_LIBRARY_GAVE_UP = 1
+
+
+class ErebusGraph(OpenGraph):
+    """Holds the bridge, and gives the other processes a deadline for each tick."""
+
+    def join(self, robot: Any, is_recording: bool) -> ErebusBridgeNode:
+        """Get ready for the first step. Erebus's clocks do not run until it is made."""
+        check_same_robot(robot, load_design(self._robot_file), self._robot_file)
+        self._bridge: ErebusBridgeNode = self.start(ErebusBridgeNode, robot)
+        names = [*executables.ROBOT_NODES["simulation"], *["recorder"] * is_recording]
+        self._roll_call = self.call_the_roll(names)
+        self._was_answered = True
+        if absent := self._roll_call.absent():
+            _say(f"starting without {', '.join(sorted(absent))}")
+            self._bridge.protect_map()
+        return self._bridge
+
+    def wait_for_commands(self) -> None:
+        bridge = self._bridge
+        is_answered = self.spin_until(
+            lambda: bridge.is_answered(bridge.stamp_ms), bridge.settings.deadline_s
+        )
+        if self._was_answered and not is_answered:
+            _say(f"no answer in time at {bridge.stamp_ms / 1000} s; going on without it")
+        self._was_answered = is_answered
+        if self._roll_call.restarted():
+            bridge.protect_map()
+
+
+def main(argv: list[str]) -> int:
+    parser = arguments.parser("Connect to Erebus as a remote controller, and play one match.")
+    add = parser.add_argument
+    add("--url", default="", help=f"default: $WEBOTS_CONTROLLER_URL, or {webots.LOCAL_URL}")
+    add("--record", type=arguments.optional_path, metavar="DIR", help="wait for the recorder")
+    add("--attempt", type=Path, help=argparse.SUPPRESS)  # a file, made on connecting
+    options, ros_args = arguments.parse(parser, argv)
+    robot_file, parameters = arguments.robot_and_parameters("simulation", options)
+    check_drivable(load_design(robot_file), robot_file)
+    url = webots.checked_url(options.url)
+    controller = webots.import_controller()
+    if options.attempt is None:
+        return _try_until_connected(url, argv)
+    robot = webots.connect(controller, url)
+    options.attempt.touch()
+    _play(robot, robot_file, parameters, ros_args, bool(options.record))
+    return 0
+
+
+def _try_until_connected(url: str, argv: list[str]) -> int:
+    """Webots' library ends its process after 50 s without a robot, so a child does the trying."""
+    with tempfile.TemporaryDirectory() as folder:
+        connected = Path(folder, "connected")
+        attempt = executable("erebus_bridge", f"--attempt={connected}", *argv, is_essential=True)
+        while True:
+            _say(webots.why_waiting(url))
+            status = supervise([attempt])
+            if status != _LIBRARY_GAVE_UP or connected.exists():
+                return status
+            time.sleep(RESTART_SPACING_S)
+
+
+def _play(
+    robot: Any, robot_file: Path, parameters: Parameters, ros_args: Sequence[str], records: bool
+) -> None:
+    with ErebusGraph(robot_file, parameters, ros_args) as graph:
+        bridge = graph.join(robot, records)
+        _say("connected; playing")
+        while bridge.step():
+            graph.wait_for_commands()
+        _say(f"the match is over, with {bridge.score:.2f} points before the bonuses")
+
+
+def _say(news: str) -> None:
+    print(f"erebus_bridge: {news}", file=sys.stderr, flush=True)

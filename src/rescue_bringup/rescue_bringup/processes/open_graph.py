@@ -1,0 +1,71 @@
+"""The nodes of one process, on public topics, with the rest of the robot elsewhere."""
+
+import gc
+import json
+import time
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+from typing import Any
+
+from rclpy.exceptions import ParameterException
+from rclpy.impl.implementation_singleton import rclpy_implementation
+
+from rescue_bringup.graph import Graph
+from rescue_bringup.parameters import Parameters
+from rescue_bringup.processes.heartbeat import Heartbeat
+from rescue_bringup.processes.roll_call import Attendee, RollCall
+from rescue_core.errors import InputError
+
+ROLL_CALL_S = 60.0
+_POLL_S = 0.1
+_BAD_ROS_ARGS = (
+    ParameterException,
+    rclpy_implementation.RCLInvalidROSArgsError,
+    rclpy_implementation.UnknownROSArgsError,
+)
+
+
+class OpenGraph(Graph):
+    def __init__(self, robot_file: Path, parameters: Parameters, ros_args: Sequence[str]) -> None:
+        super().__init__(robot_file, parameters)
+        self._ros_args = ros_args
+
+    def start(self, node_type: Any, *arguments: Any) -> Any:
+        values = {"robot": str(self._robot_file), **self._parameters.get(node_type.NAME, {})}
+        cli_args = ["--ros-args"]
+        for name, value in values.items():  # read as YAML; quoted as JSON, text stays text
+            cli_args += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
+        cli_args += ["--", *self._ros_args]  # the later of two values wins
+        try:
+            node = node_type(*arguments, context=self._context, cli_args=cli_args)
+        except _BAD_ROS_ARGS as error:
+            raise InputError(f"--ros-args: {error}") from None
+        self._nodes.append(node)
+        self.executor.add_node(node)
+        return node
+
+    def serve(self) -> None:
+        """Run the nodes until interrupted."""
+        attendee = Attendee(self._nodes[-1])
+        gc.freeze()
+        with Heartbeat() as heartbeat:
+            while True:
+                heartbeat.beat()
+                attendee.answer_if_ready()
+                self.executor.spin_once(timeout_sec=_POLL_S)
+
+    def call_the_roll(self, names: Collection[str]) -> RollCall:
+        """Wait, but not for ever, until these nodes and ours can all hear one another."""
+        roll_call = RollCall(self._nodes[-1], names)
+        self.spin_until(lambda: not roll_call.absent(), ROLL_CALL_S)
+        gc.freeze()
+        return roll_call
+
+    def spin_until(self, is_done: Callable[[], bool], limit_s: float) -> bool:
+        """Return whether it was done in time."""
+        deadline_s = time.monotonic() + limit_s
+        while not is_done():
+            if (left_s := deadline_s - time.monotonic()) <= 0:
+                return False
+            self.executor.spin_once(timeout_sec=min(left_s, _POLL_S))
+        return True

@@ -1,0 +1,48 @@
+"""The bridge as a plugin of `webots_ros2_driver`, which does the stepping itself."""
+
+import os
+import sys
+from argparse import Namespace
+from contextlib import ExitStack
+from typing import Any
+
+from rescue_bringup.processes.arguments import optional_path, robot_and_parameters
+from rescue_bringup.processes.erebus import ErebusGraph
+from rescue_bringup.processes.supervisor import BAD_INPUT
+from rescue_core.errors import InputError
+from rescue_core.robot_design import load_design
+from rescue_drivers.erebus.requirements import check_drivable
+
+
+class ErebusPlugin:
+    def init(self, webots_node: Any, properties: dict[str, str]) -> None:
+        """The driver hands a plugin no launch arguments, so they come in the environment."""
+        robot, params, record = (
+            optional_path(os.environ.get(f"RESCUE_{name}", ""))
+            for name in ("ROBOT", "PARAMS", "RECORD")
+        )
+        self._resources = ExitStack()
+        try:
+            options = Namespace(robot=robot, params=params, strategy=None)
+            robot_file, parameters = robot_and_parameters("simulation", options)
+            check_drivable(load_design(robot_file), robot_file)
+            self._graph = self._resources.enter_context(ErebusGraph(robot_file, parameters, []))
+            self._bridge = self._graph.join(webots_node.robot, bool(record))
+        except InputError as error:
+            print(f"erebus_bridge: {error}", file=sys.stderr)
+            self.stop()
+            sys.exit(BAD_INPUT)  # the driver would print any other exception and carry on
+        self._step_ms = round(webots_node.robot.getBasicTimeStep())
+        self._elapsed_ms = 0
+        self._bridge.close_tick()
+
+    def step(self) -> None:
+        """Called after each of the driver's steps, several of which make a tick."""
+        self._elapsed_ms += self._step_ms
+        if self._elapsed_ms % self._bridge.settings.tick_ms == 0 and not self._bridge.has_exited:
+            self._bridge.open_tick()
+            self._graph.wait_for_commands()
+            self._bridge.close_tick()
+
+    def stop(self) -> None:
+        self._resources.close()

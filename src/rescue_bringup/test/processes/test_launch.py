@@ -1,0 +1,104 @@
+"""The launch files, and matches with a process for each node."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from rescue_bringup import executables
+from rescue_bringup.matches.runner import play_match
+from rescue_bringup.matches.setup import load_setup
+from rescue_bringup.paths import config_dir
+from rescue_bringup.processes import entry
+from rescue_bringup.processes.open_graph import OpenGraph
+from rescue_bringup.processes.supervisor import executable, supervise
+from rescue_core.errors import InputError
+from rescue_core.robot_design import PartKind, load_design
+
+ROOT = Path(__file__).parents[4]
+LAUNCH_FILES = sorted(ROOT.glob("launch/*.launch.xml"))
+ROBOT = config_dir() / "robots/erebus.json"
+
+
+@pytest.mark.parametrize("league", executables.ROBOT_NODES)
+def test_separate_processes_play_the_same_match_as_one(tmp_path, small_world, league):
+    world, out = small_world(league, 30), tmp_path / "apart"
+    given = {"world": world, "seed": 7, "out": out}
+    if shutil.which("ros2"):
+        words = [f"{name}:={value}" for name, value in given.items()]
+        launch = ["ros2", "launch", "rescue_bringup", f"{league}.launch.xml", *words]
+        subprocess.run(launch, check=True, timeout=600)
+    else:
+        words = [f"--{name}={value}" for name, value in given.items()]
+        simulator = executable("simulator", f"--league={league}", *words, is_essential=True)
+        nodes = executables.node_arguments(league).items()
+        assert supervise([simulator, *(executable(name, *rest) for name, rest in nodes)]) == 0
+    apart = json.loads((out / "result.json").read_text())
+    play_match(load_setup(world, None, None, None, False), 7, tmp_path)
+    together = json.loads((tmp_path / "result.json").read_text())
+    assert len({tuple(point[1:]) for point in together["path"]}) > 20
+    for field in ("score", "events", "path", "map_matrix"):
+        assert apart.get(field) == together.get(field), field
+
+
+def test_each_executable_has_its_nodes_name():
+    for nodes in executables.ROBOT_NODES.values():
+        assert [executables.load(reference).NAME for reference in nodes.values()] == list(nodes)
+
+
+@pytest.mark.parametrize("path", LAUNCH_FILES, ids=lambda path: path.name)
+def test_all_that_a_launch_file_names_exists(path, capsys):
+    launch, text = ElementTree.parse(path).getroot(), path.read_text()
+    declared = {argument.get("name"): argument for argument in launch.findall("arg")}
+    assert all(argument.get("description") for argument in declared.values())
+    lets = {let.get("name") for let in launch.iter("let")}
+    assert set(re.findall(r"\$\(var (\w+)\)", text)) <= {*declared, *lets}
+    for file in re.findall(r"\$\(dirname\)/([\w./]+)[\"' ]", text):
+        assert (path.parent / file).exists()
+    for file in re.findall(r"\$\(find-pkg-share rescue_bringup\)/([\w./]+)[\"' ]", text):
+        assert (ROOT / file).exists()
+    for node in launch.iter("node"):
+        name = node.get("exec")
+        if node.get("pkg") == "rescue_bringup":
+            assert name in (*executables.EXECUTABLES, "rescue")
+        if name in executables.PROGRAMS:
+            with pytest.raises(SystemExit):
+                executables.load(executables.PROGRAMS[name])(["--help"])
+            options = set(re.findall(r"--[\w-]+", capsys.readouterr().out))
+            assert set(re.findall(r"--[\w-]+", node.get("args", ""))) <= options
+
+
+def test_the_urdf_turns_off_the_drivers_own_plugins():
+    webots = ElementTree.parse(config_dir() / "webots_ros2.urdf").find("webots")
+    module, _, name = webots.find("plugin").get("type").rpartition(".")
+    assert executables.load(f"{module}:{name}").step
+    devices = webots.iter("device")
+    off = {d.get("reference") for d in devices if d.findtext("ros/enabled") == "false"}
+    left_alone = (PartKind.WHEEL, PartKind.INERTIAL_UNIT)  # the driver has no plugin for these
+    parts = {part.name for part in load_design(ROBOT).parts if part.kind not in left_alone}
+    assert off == {"emitter", "receiver", *parts}
+
+
+def test_ros_arguments_win_over_files_and_text_stays_text(tmp_path):
+    robot = shutil.copy(ROBOT, tmp_path / "my: 'robot' #1 ü.json")
+    pose = executables.load(executables.ROBOT_NODES["simulation"]["pose"])
+    from_files = {"pose": {"drift_m": 2e-05, "gps_noise_m": 0.004}}
+    with OpenGraph(robot, from_files, ["--ros-args", "-p", "gps_noise_m:=0.005"]) as graph:
+        found = graph.start(pose).get_parameters(["robot", "drift_m", "gps_noise_m"])
+        assert [parameter.value for parameter in found] == [str(robot), 2e-05, 0.005]
+    for bad in ("gps_noise_m:=5.0", "gps_noise_m:=high", "gps_noise_m"):
+        with OpenGraph(ROBOT, {}, ["--ros-args", "-p", bad]) as graph, pytest.raises(InputError):
+            graph.start(pose)
+
+
+def test_a_field_given_to_the_other_league_is_refused(small_world, monkeypatch, capsys):
+    words = ["simulator", "--league=simulation", f"--world={small_world('maze', 30)}"]
+    monkeypatch.setattr(sys, "argv", words)
+    monkeypatch.setattr(entry, "STOP_SIGNALS", ())
+    assert entry.main() == 2
+    assert "maze.launch.xml" in capsys.readouterr().err
