@@ -1,0 +1,48 @@
+"""Whole Maze matches on small fields, with a floor under each score."""
+
+import math
+
+import pytest
+
+from rescue_bringup.matches.maze.walls import walls_right
+from rescue_bringup.maze_compose import drive_maze
+from rescue_bringup.parameters import load_maze_parameters
+from rescue_bringup.paths import config_dir
+from rescue_core.maze.tiles import START, Bit, Side, Tile, TileMap
+from rescue_core.maze_robot import load_maze_robot
+from rescue_sim.maze.generator import generate
+from rescue_sim.maze.match import MazeMatch
+from rescue_sim.maze.sensors import yaw_of
+
+
+class MatchWithADeadTof(MazeMatch):
+    def range_m(self, tof):
+        is_dead = self.robot.tofs[tof].name == "front_left" and self.time_s > 10
+        return math.inf if is_dead else super().range_m(tof)
+
+
+@pytest.mark.parametrize(
+    ("name", "match_type", "rough", "restarts"),
+    [("theseus", MatchWithADeadTof, False, 0), ("simple", MazeMatch, True, 1)],
+)
+def test_the_robot_finds_every_victim_and_comes_home(name, match_type, rough, restarts):
+    robot_file = config_dir() / f"robots/{name}.yaml"
+    match = match_type(generate(2, (4, 4)), load_maze_robot(robot_file), seed=0, rough=rough)
+    log = drive_maze(match, robot_file, load_maze_parameters(), lambda: None)
+    result = match.result()
+    assert result["exit_bonus"] and result["tokens_found"] == result["tokens_total"]
+    assert (result["misidentifications"], result["lack_of_progress"]) == (0, restarts)
+    assert result["score"] >= 0.7 * result["max_score"]
+    right, total = walls_right(match.field, yaw_of(match.start_pose), log.tiles)
+    assert right >= total - 1
+
+
+def test_a_wrong_wall_and_a_phantom_tile_count_against_the_map():
+    field, tiles = generate(2, (4, 4)), TileMap()
+    tiles.mark(START, Bit.VISITED)
+    for wall in field.start.walls:
+        tiles.mark(START, Bit.WALL + Side.nearest(wall.yaw_rad))
+    assert walls_right(field, 0.0, tiles) == (4, 4)
+    tiles.mark(START, Bit.WALL + Side.EAST, not tiles.has_wall(START, Side.EAST))
+    tiles.mark(Tile(9, 9, 0), Bit.VISITED)
+    assert walls_right(field, 0.0, tiles) == (3, 8)
