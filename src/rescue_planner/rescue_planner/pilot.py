@@ -9,6 +9,7 @@ from rescue_core.camera import cameras_of
 from rescue_core.floor import Floor
 from rescue_core.geometry import Floats, unit_vector, wrap_angle
 from rescue_core.robot_design import PartKind, RobotDesign
+from rescue_planner.journal import Journal
 from rescue_planner.memory import Memory, Tile
 from rescue_planner.motion.pursuit import TURN_GAIN_1_S, Pursuit
 from rescue_planner.motion.squeeze import would_touch
@@ -34,6 +35,7 @@ class Pilot:
         self.settings = settings
         self.now = now
         self.memory = Memory(now.pose)
+        self.journal = Journal()
         self.last_command = STOP
         self.is_reporting = False
         self.path: Path | None = None  # the one being followed

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from scipy.spatial.transform import Rotation
+from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 
 from rescue_core.maze_robot import Mount
@@ -14,6 +15,7 @@ from rescue_core.ros.transforms import mount_transform
 from rescue_drivers.nodes.cameras import optical_frame
 from rescue_drivers.nodes.floor_light import COLOUR_FRAME
 from rescue_drivers.nodes.imu import IMU_FRAME
+from rescue_drivers.urdf import maze_urdf
 
 
 class MountsNode(RescueNode):
@@ -31,6 +33,7 @@ class MountsNode(RescueNode):
             frame = optical_frame(camera.name)
             transforms.append(mount_transform(frame, camera.position_m, camera.rotation))
         self.advertise(topics.TF_STATIC).publish(TFMessage(transforms=transforms))
+        self.advertise(topics.ROBOT_DESCRIPTION).publish(String(data=maze_urdf(robot)))
 
 
 def _turned(frame: str, mount: Mount, axis: str, angle_rad: float) -> Any:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rescue_core.decisions import Decision
 from rescue_core.geometry import Floats
 from rescue_planner.memory import Attempt
 from rescue_planner.pilot import Pilot
@@ -30,10 +31,16 @@ class Errand(ABC):
         yield from self.act(pilot)
         if self.is_wanted(pilot):
             self.note_failure(pilot)
+            self.explain(pilot, "dropped", "going there did not help")
+        else:
+            self.explain(pilot, "done", "reached")
 
     def note_failure(self, pilot: Pilot) -> None:
         attempt = Attempt(self.target_m, pilot.now.pose.position_m)
         pilot.memory.attempts[type(self).__name__].append(attempt)
+
+    def explain(self, pilot: Pilot, verdict: str, why: str) -> None:
+        pilot.journal.note(Decision("goal", type(self).__name__, verdict, why, *self.target_m))
 
     def act(self, pilot: Pilot) -> Script[None]:
         yield from pilot.wait_for_maps()

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from rescue_core.decisions import Decision
 from rescue_core.erebus_rules import STOP_TO_REPORT_S
 from rescue_core.geometry import Floats, lengths, unit_vector
 from rescue_core.tokens import Token
@@ -24,6 +25,22 @@ def wants_a_look(pilot: Pilot, token: Token) -> bool:
 
 def is_worth_reporting(pilot: Pilot, token: Token) -> bool:
     return token.expected_points > 0 and not pilot.memory.was_reported(token)
+
+
+def judge(pilot: Pilot, token: Token) -> Decision:
+    """Say what the robot means to do about a token that it has not claimed."""
+    if wants_a_look(pilot, token):
+        return _decision(token, "needs a look", "")
+    if token.expected_points <= 0:
+        return _decision(token, "dropped", "a claim would lose points; ")
+    if pilot.memory.was_reported(token):
+        return _decision(token, "dropped", "it was claimed under another number; ")
+    return _decision(token, f"to be claimed: {token.code}", "")
+
+
+def _decision(token: Token, verdict: str, why: str) -> Decision:
+    why += f"{token.p_real:.0%} real, and then {token.p_code:.0%} {token.code}"
+    return Decision("token", str(token.id), verdict, why, token.x_m, token.y_m)
 
 
 def ranges_in_front_m(spots_m: Floats, token: Token) -> Floats:
@@ -97,4 +114,6 @@ def _claim(pilot: Pilot, token: Token) -> Script[None]:
         while pilot.now.score == score and pilot.now.time_s < deadline_s:
             yield Command()
         if pilot.now.score != score:
-            return
+            break
+    why = f"the score moved by {pilot.now.score - score:+g}; "
+    pilot.journal.note(_decision(token, f"taken: {token.code}", why))

@@ -36,6 +36,7 @@ class PointsStrategy(Strategy):
     def note_stall(self, pilot: Pilot) -> None:
         if self._errand:
             self._errand.note_failure(pilot)
+            self._errand.explain(pilot, "dropped", "the robot got stuck")
 
     def _choose(self, pilot: Pilot) -> tuple[Errand, Path] | None:
         for reach_m in REACHES_M:
@@ -43,6 +44,8 @@ class PointsStrategy(Strategy):
             errands = [errand for find in FINDERS for errand in find(pilot, routes)]
             best = max(errands, key=lambda e: float(merit(e.points, e.time_s)), default=None)
             if best and best.time_s < DETOUR * reach_m / TOP_SPEED_M_S:
+                gain = f"{best.points:.1f} points in {best.time_s:.1f} s"
+                best.explain(pilot, "taken", f"{gain}, the best of {len(errands)}")
                 return best, routes.path_to(best.node)
         return None
 
@@ -55,3 +58,9 @@ class PointsStrategy(Strategy):
 
         if (yield from pilot.follow(path, until=is_outdated)):
             yield from errand.finish(pilot)
+        elif len(pilot.now.maps.tokens) != tokens:
+            errand.explain(pilot, "dropped", "the tokens changed, so all goals are weighed again")
+        elif errand.is_wanted(pilot):
+            errand.explain(pilot, "dropped", "a wall or a new kind of floor lies on the way")
+        else:
+            errand.explain(pilot, "done", "settled on the way")
