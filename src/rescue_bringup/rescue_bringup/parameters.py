@@ -18,24 +18,26 @@ _SECTION = "ros__parameters"
 _EVERY_NODE = "**"
 
 
-def load_parameters(params_file: Path | None = None, strategy: str | None = None) -> Parameters:
-    """Return every parameter: the project's file, then the user's over it, then `strategy`."""
+def load_parameters(
+    params_file: Path | None = None, strategy: str | None = None, recorded: Parameters | None = None
+) -> Parameters:
+    """Return every parameter: the project's, then a bag's, then the user's, then `strategy`."""
     from rescue_bringup.nodes import ALL_NODES  # a run imports only its own league's nodes
     from rescue_planner.strategies.registry import find_strategy
 
-    parameters = _load(ALL_NODES, "erebus.yaml", params_file)
+    parameters = _load(ALL_NODES, "erebus.yaml", params_file, recorded)
     find_strategy(_choose(parameters["planner"], strategy))  # refuse a wrong name before the match
     return parameters
 
 
 def load_maze_parameters(
-    params_file: Path | None = None, strategy: str | None = None
+    params_file: Path | None = None, strategy: str | None = None, recorded: Parameters | None = None
 ) -> Parameters:
     """The same for the Maze league."""
     from rescue_bringup.maze_nodes import ALL_NODES
     from rescue_planner.maze.strategies.registry import find_maze_strategy
 
-    parameters = _load(ALL_NODES, "maze.yaml", params_file)
+    parameters = _load(ALL_NODES, "maze.yaml", params_file, recorded)
     find_maze_strategy(_choose(parameters["maze_planner"], strategy))
     return parameters
 
@@ -46,18 +48,35 @@ def _choose(planner: dict[str, Any], strategy: str | None) -> str:
     return planner["strategy"]
 
 
-def _load(nodes: Iterable[Any], project_file: str, params_file: Path | None) -> Parameters:
+def _load(
+    nodes: Iterable[Any], project_file: str, params_file: Path | None, recorded: Parameters | None
+) -> Parameters:
     fields = {
         node.NAME: {f.name: f for f in dataclasses.fields(node.SETTINGS)} if node.SETTINGS else {}
         for node in nodes
     }
     parameters = {node: {name: f.default for name, f in of.items()} for node, of in fields.items()}
-    for path in filter(None, (config_dir() / project_file, params_file)):
+    project = config_dir() / project_file
+    layers: list[tuple[object, Any]] = [(project, read_yaml(project, FILE_LIMIT_BYTES))]
+    if recorded:
+        layers.append(("the bag's parameters", _still_declared(recorded, fields)))
+    if params_file:
+        layers.append((params_file, read_yaml(params_file, FILE_LIMIT_BYTES)))
+    for source, document in layers:
         try:
-            _apply(read_yaml(path, FILE_LIMIT_BYTES), fields, parameters)
+            _apply(document, fields, parameters)
         except ValueError as error:
-            raise InputError(f"{path}: {error}") from None
+            raise InputError(f"{source}: {error}") from None
     return parameters
+
+
+def _still_declared(recorded: Parameters, fields: _Fields) -> Any:
+    """An old bag must still replay after a parameter has been removed."""
+    return {
+        node: {_SECTION: {name: value for name, value in values.items() if name in fields[node]}}
+        for node, values in recorded.items()
+        if node in fields
+    }
 
 
 def _apply(document: Any, fields: _Fields, parameters: Parameters) -> None:

@@ -24,6 +24,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
     add("--jobs", type=jobs, metavar="N", help="matches at once (default: one a core)")
     add("--out", type=Path, default=Path("runs/bench"), metavar="DIR", help="default: %(default)s")
     options.add_match_options(parser)
+    options.add_record(parser)
     parser.set_defaults(run=run)
 
 
@@ -31,6 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
     """Check every input, play the matches that have no result yet, and print the table."""
     paths = {os.path.realpath(path): path for path in arguments.worlds}.values()
     setups = [options.read_setup(path, arguments) for path in paths]
+    setups = [options.with_recording(setup, arguments) for setup in setups]
 
     from tqdm import tqdm
 

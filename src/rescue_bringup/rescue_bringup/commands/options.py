@@ -4,8 +4,11 @@ import argparse
 import os
 import sys
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
+
+from rescue_bringup.bags.recording import BAG_FOLDER, Recording
 
 if TYPE_CHECKING:
     from rescue_bringup.matches.league import Setup
@@ -27,6 +30,11 @@ def whole_number(lowest: int, highest: int) -> Callable[[str], int]:
     return convert
 
 
+def optional_path(text: str) -> Path | None:
+    """A launch file cannot leave an option out, so it passes an empty one."""
+    return Path(text).expanduser() if text else None
+
+
 def add_seed(parser: argparse.ArgumentParser, meaning: str) -> None:
     """Add `--seed`."""
     seed = whole_number(0, MAX_SEED)
@@ -40,6 +48,19 @@ def add_match_options(parser: argparse.ArgumentParser) -> None:
     add("--robot", type=Path, metavar="FILE", help="Erebus customiser JSON, or Maze robot YAML")
     add("--params", type=Path, metavar="FILE", help="YAML that overrides the default parameters")
     add("--rough", action="store_true", help="harsher conditions, which vary by seed")
+
+
+def add_record(parser: argparse.ArgumentParser) -> None:
+    """Add the options that record a match."""
+    add = parser.add_argument
+    add("--record", action="store_true", help="write a rosbag2 bag beside the result")
+    add("--all-frames", action="store_true", help="--record, with the Maze's empty frames too")
+
+
+def with_recording(setup: "Setup[Any]", arguments: argparse.Namespace) -> "Setup[Any]":
+    if not (arguments.record or arguments.all_frames):
+        return setup
+    return replace(setup, recording=Recording(Path(BAG_FOLDER), arguments.all_frames))
 
 
 def read_setup(world: Path | None, arguments: argparse.Namespace) -> "Setup[Any]":

@@ -20,12 +20,13 @@ def add_parser(subparsers: options.Subparsers) -> None:
     options.add_seed(parser, "fixes the noise, and so the whole match")
     parser.add_argument("--out", type=Path, metavar="DIR", help="default: runs/WORLD-seedN")
     options.add_match_options(parser)
+    options.add_record(parser)
     parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> int:
     """Play, with a progress bar on a terminal, and print the score."""
-    setup = options.read_setup(arguments.world, arguments)
+    setup = options.with_recording(options.read_setup(arguments.world, arguments), arguments)
 
     from tqdm import tqdm
 
@@ -44,4 +45,6 @@ def run(arguments: argparse.Namespace) -> int:
         result = runner.play_match(setup, arguments.seed, folder, show)
     print(summary.match_summary(result))
     print(f"\nWrote {folder / runner.RESULT_FILE} and {folder / runner.REPORT_FILE}")
+    if setup.recording:
+        print(f"Recorded {folder / setup.recording.folder}")
     return 0

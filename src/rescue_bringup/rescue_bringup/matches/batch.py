@@ -36,7 +36,10 @@ class Job:
         play_match(self.setup, self.seed, self.folder)
 
     def saved_result(self) -> Result | None:
-        """Return the folder's result, if it came from exactly this match."""
+        """Return the folder's result, if it came from exactly this match and lacks no bag."""
+        recording = self.setup.recording
+        if recording and not (self.folder / recording.folder / "metadata.yaml").exists():
+            return None
         try:
             result = read_json(self.folder / RESULT_FILE, MAX_RESULT_BYTES)
         except InputError:

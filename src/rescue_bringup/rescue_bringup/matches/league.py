@@ -9,6 +9,8 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from rescue_bringup.bags.recording import Recording
+
 Json = dict[str, Any]
 Rows = list[tuple[str, ...]]
 Progress = Callable[[float, float], None]  # gets the game time and the score
@@ -54,6 +56,7 @@ class Setup(Generic[WorldT]):
     rough: bool
     fingerprint: str
     new_graph: Callable[[Path, Json], Any] | None = None  # to run the nodes in other processes
+    recording: Recording | None = None  # its folder lies within the match's
 
 
 class Played(NamedTuple):

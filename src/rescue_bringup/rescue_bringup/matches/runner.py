@@ -3,6 +3,8 @@
 import json
 import resource
 import tempfile
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +35,11 @@ def play_match(
 ) -> Result:
     """Play to the end and write the report and the result. `show` gets game time and score."""
     prepare_folder(folder)
+    if setup.recording:
+        from rescue_bringup.bags.recorder import RecordedGraph
+
+        recording = setup.recording._replace(folder=folder / setup.recording.folder)
+        setup = replace(setup, new_graph=partial(RecordedGraph, recording, setup.league.name))
     played = setup.league.play(setup, seed, show)
     robot_cpu_s = played.cpu_time_s - played.simulator_cpu_time_s
     result: Result = {

@@ -4,15 +4,11 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
+from rescue_bringup.commands.options import optional_path
 from rescue_bringup.parameters import Parameters, load_maze_parameters, load_parameters
 from rescue_bringup.paths import config_dir
 
 _DEFAULT_ROBOTS = {"simulation": "erebus.json", "maze": "theseus.yaml"}
-
-
-def optional_path(text: str) -> Path | None:
-    """A launch file cannot leave an option out, so it passes an empty one."""
-    return Path(text).expanduser() if text else None
 
 
 def parser(about: str) -> argparse.ArgumentParser:
@@ -32,7 +28,11 @@ def parse(
     return own_parser.parse_args(argv[:split]), list(argv[split:])
 
 
+def default_robot(league: str) -> Path:
+    return config_dir() / "robots" / _DEFAULT_ROBOTS[league]
+
+
 def robot_and_parameters(league: str, options: argparse.Namespace) -> tuple[Path, Parameters]:
     load = load_maze_parameters if league == "maze" else load_parameters
-    robot_file = options.robot or config_dir() / "robots" / _DEFAULT_ROBOTS[league]
+    robot_file = options.robot or default_robot(league)
     return robot_file, load(options.params, options.strategy)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from html import escape
+from importlib.resources import files
 
 import numpy as np
 
@@ -13,6 +14,22 @@ JUMP_M = 0.05  # path points further apart than this are a relocation, not drivi
 
 class Html(str):
     """Markup of our own. Any other string in a table is escaped."""
+
+
+def page(title: str, heading: str, about: str, sections: dict[str, str]) -> str:
+    body = "\n".join(f"<section><h2>{name}</h2>{html}</section>" for name, html in sections.items())
+    style = files("rescue_bringup.report").joinpath("style.css").read_text(encoding="utf-8")
+    return f"""<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{escape(title)}</title>
+<style>{style}</style>
+<h1>{escape(heading)}</h1>
+<p>{escape(about)}</p>
+<main>{body}</main>
+</html>
+"""
 
 
 def key(name: str) -> Html:

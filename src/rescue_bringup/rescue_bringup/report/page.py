@@ -1,12 +1,10 @@
 """Put a match's pictures and tables together into one page."""
 
-from html import escape
-from importlib.resources import files
 from typing import Any
 
 from rescue_bringup.matches.summary import match_rows
 
-from .markup import Html, table, words
+from .markup import Html, page, table, words
 
 
 def report_html(result: dict[str, Any], league_sections: dict[str, str]) -> str:
@@ -17,21 +15,10 @@ def report_html(result: dict[str, Any], league_sections: dict[str, str]) -> str:
         **league_sections,
         "Events": _events(result),
     }
-    body = "\n".join(f"<section><h2>{name}</h2>{html}</section>" for name, html in sections.items())
     setup = f"Seed {result['seed']}, strategy {result['strategy']}, robot {result['robot']}"
     setup += ", rough" * result["rough"]
-    style = files("rescue_bringup.report").joinpath("style.css").read_text(encoding="utf-8")
-    return f"""<!DOCTYPE html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{escape(result["world"])}: {result["score"]:.2f}</title>
-<style>{style}</style>
-<h1>{escape(result["world"])}</h1>
-<p>{escape(setup)}. Played in the built-in simulator.</p>
-<main>{body}</main>
-</html>
-"""
+    title = f"{result['world']}: {result['score']:.2f}"
+    return page(title, result["world"], f"{setup}. Played in the built-in simulator.", sections)
 
 
 def _losses(result: dict[str, Any]) -> str:

@@ -1,0 +1,1 @@
+"""Records runs as rosbag2 bags, and replays them."""

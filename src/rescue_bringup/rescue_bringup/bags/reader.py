@@ -1,0 +1,162 @@
+"""Reads rosbag2 bags: ours and those of `ros2 bag record`, whole or cut short."""
+
+import re
+import shutil
+import struct
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from rclpy.serialization import deserialize_message
+from rosbags.rosbag2 import Reader
+from std_msgs.msg import String
+
+from rescue_core.errors import InputError
+from rescue_core.ros import maze_topics, topics
+from rescue_core.ros.topics import Topic
+
+from .cdr import stamp_ms_of
+from .recording import BAG_FOLDER, SETUP_TOPIC, RunSetup
+from .wiring import MAZE, SIMULATION, public_name, type_name
+
+MOST_LATE_MS = 10_000  # a message that arrived later than this is left out of its tick
+_TELLTALES = {SIMULATION: topics.STATUS, MAZE: maze_topics.RANGES}
+
+_MCAP_MAGIC = b"\x89MCAP0\r\n"
+_MCAP_RECORD = struct.Struct("<BQ")  # opcode and length
+_MCAP_FOOTER, _MCAP_DATA_END = 0x02, 0x0F
+_MCAP_ENDING_WITHOUT_INDEX = b"".join(
+    _MCAP_RECORD.pack(opcode, length) + bytes(length)
+    for opcode, length in ((_MCAP_DATA_END, 4), (_MCAP_FOOTER, 20))
+)
+
+Messages = dict[Topic, bytes]
+
+
+class Bag:
+    """Use it in a `with` block. `path` is a bag, one file of it, or a run's folder."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path / BAG_FOLDER if (path / BAG_FOLDER).is_dir() else path
+        self.is_cut_short = False
+        self._readers: list[Reader] = []
+        with ExitStack() as stack, self.faults_explained():
+            for source in self._sources():
+                self._readers.append(stack.enter_context(Reader(self._mended(source, stack))))
+            self.setup = self._read_setup()
+            self.league = self._find_league()
+            self._stack = stack.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    @property
+    def notices(self) -> list[str]:
+        return ["its writer never closed it, so it is read up to the cut"] * self.is_cut_short
+
+    def has(self, topic: Topic) -> bool:
+        return any(c.msgcount for reader in self._readers for c in _connections(reader, [topic]))
+
+    def raw(self, wanted: Sequence[Topic]) -> Iterator[tuple[Topic, bytes]]:
+        """Yield serialized messages, in the order in which they were recorded."""
+        by_name = {public_name(topic): topic for topic in wanted}
+        with self.faults_explained():
+            for reader in self._readers:
+                if connections := _connections(reader, wanted):
+                    for connection, _, data in reader.messages(connections):
+                        yield by_name[connection.topic], bytes(data)
+
+    def read(self, topic: Topic, data: bytes) -> Any:
+        with self.faults_explained():
+            return deserialize_message(data, topic.message_type)
+
+    def ticks(
+        self, pacers: Sequence[Topic], others: Sequence[Topic]
+    ) -> Iterator[tuple[int, Messages]]:
+        """Yield the messages of each stamp, in stamp order. Only `pacers` tell the time."""
+        waiting: defaultdict[int, Messages] = defaultdict(dict)
+        done_ms = -1
+        with self.faults_explained():
+            for topic, data in self.raw([*pacers, *others]):
+                stamp_ms = stamp_ms_of(data)
+                if stamp_ms > done_ms:
+                    waiting[stamp_ms][topic] = data
+                while topic is pacers[0] and waiting and min(waiting) < stamp_ms - MOST_LATE_MS:
+                    done_ms = min(waiting)
+                    yield done_ms, waiting.pop(done_ms)
+        yield from sorted(waiting.items())
+
+    @contextmanager
+    def faults_explained(self) -> Iterator[None]:
+        """Turn whatever a damaged bag causes into one message."""
+        try:
+            yield
+        except InputError:
+            raise
+        except Exception as error:  # rosbags, zstd, SQLite and rclpy each have their own
+            raise InputError(f"{self.path}: not a readable bag: {error}") from None
+
+    def _sources(self) -> list[Path]:
+        if not self.path.exists():
+            raise InputError(f"{self.path}: there is no such bag")
+        if self.path.is_file() or (self.path / "metadata.yaml").exists():
+            return [self.path]
+        files = [path for path in self.path.iterdir() if path.suffix in (".mcap", ".db3")]
+        if not files:
+            raise InputError(f"{self.path}: not a bag: it holds no .mcap or .db3 file")
+        self.is_cut_short = True
+        return sorted(files, key=lambda path: [*map(int, re.findall(r"\d+", path.stem))])
+
+    def _mended(self, source: Path, stack: ExitStack) -> Path:
+        """Copy an unfinished MCAP file up to its last whole record, and give it an ending."""
+        if source.suffix != ".mcap" or (length := _unfinished_length(source)) is None:
+            return source
+        self.is_cut_short = True
+        copy = Path(stack.enter_context(tempfile.TemporaryDirectory()), source.name)
+        shutil.copyfile(source, copy)
+        with copy.open("ab") as file:
+            file.truncate(length)
+            file.write(_MCAP_ENDING_WITHOUT_INDEX + _MCAP_MAGIC)
+        return copy
+
+    def _read_setup(self) -> RunSetup | None:
+        for topic, data in self.raw([Topic(SETUP_TOPIC, String)]):
+            return RunSetup.from_json(self.read(topic, data).data)
+        return None
+
+    def _find_league(self) -> str:
+        for league, topic in _TELLTALES.items():
+            if self.has(topic):
+                return league
+        names = " nor ".join(map(public_name, _TELLTALES.values()))
+        raise InputError(f"{self.path}: holds no run: it has messages on neither {names}")
+
+
+def _connections(reader: Reader, wanted: Sequence[Topic]) -> list[Any]:
+    kinds = {(public_name(topic), type_name(topic)) for topic in wanted}
+    return [c for c in reader.connections if (c.topic, c.msgtype) in kinds]
+
+
+def _unfinished_length(path: Path) -> int | None:
+    """Return how much of an MCAP file is whole records, or None if it needs no mending."""
+    size, length = path.stat().st_size, len(_MCAP_MAGIC)
+    with path.open("rb") as file:
+        if file.read(length) != _MCAP_MAGIC:
+            return None
+        file.seek(size - length)
+        if file.read() == _MCAP_MAGIC:
+            return None
+        while length + _MCAP_RECORD.size <= size:
+            file.seek(length)
+            opcode, body = _MCAP_RECORD.unpack(file.read(_MCAP_RECORD.size))
+            end = length + _MCAP_RECORD.size + body
+            if end > size or opcode in (0, _MCAP_DATA_END):  # a power cut may leave zeros
+                break
+            length = end
+    return length

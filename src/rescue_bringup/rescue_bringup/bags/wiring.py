@@ -1,0 +1,91 @@
+"""Each league's topics, sorted by the part that they play in a bag."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from rescue_core.camera import cameras_of
+from rescue_core.maze_robot import load_maze_robot
+from rescue_core.robot_design import PartKind, load_design
+from rescue_core.ros import maze_topics, topics
+from rescue_core.ros.topics import Topic
+
+SIMULATION, MAZE = "simulation", "maze"
+
+_FOR_PEOPLE = (
+    topics.TF,
+    topics.PLAN,
+    topics.FRONTIERS,
+    topics.TOKEN_MARKERS,
+    topics.DECISIONS,
+)
+
+
+class Wiring(NamedTuple):
+    league: str
+    inputs: Sequence[Topic]  # all that a tick needs from the drivers
+    pictures: Sequence[tuple[Topic, Topic]]  # a Maze camera's frames, and what was seen in them
+    answers: Sequence[Topic]  # what the robot says in every tick
+    reports: Sequence[Topic]  # what it says now and then
+    beliefs: Sequence[Topic]  # what the robot's nodes show of themselves
+    fixtures: Sequence[Topic]  # said once
+    extras: Sequence[Topic]  # from the drivers, and only for people
+
+
+def wiring_of(league: str, robot_file: Path) -> Wiring:
+    return {SIMULATION: _simulation, MAZE: _maze}[league](robot_file)
+
+
+def public_name(topic: Topic) -> str:
+    return "/" + topic.name.lstrip("/")
+
+
+def type_name(topic: Topic) -> str:
+    package = topic.message_type.__module__.partition(".")[0]
+    return f"{package}/msg/{topic.message_type.__name__}"
+
+
+def _fixtures(cameras: list[str]) -> list[Topic]:
+    return [topics.TF_STATIC, topics.ROBOT_DESCRIPTION, *map(topics.camera_info, cameras)]
+
+
+def _simulation(robot_file: Path) -> Wiring:
+    design = load_design(robot_file)
+    cameras = [camera.name for camera in cameras_of(design)]
+    return Wiring(
+        SIMULATION,
+        inputs=[
+            *(topics.STATUS, topics.JOINT_STATES, topics.GPS, topics.IMU),
+            *(topics.SCAN, topics.SCAN_LOW),
+            *map(topics.distance, range(len(design.of_kind(PartKind.DISTANCE_SENSOR)))),
+            *map(topics.image, cameras),
+            *(topics.FLOOR_COLOUR for _ in design.of_kind(PartKind.COLOUR_SENSOR)),
+        ],
+        pictures=[],
+        answers=[topics.CMD_VEL, topics.REQUEST],
+        reports=[topics.MATRIX],
+        beliefs=[topics.POSE, topics.MAP, topics.FLOOR, topics.TOKENS, *_FOR_PEOPLE],
+        fixtures=[topics.START, *_fixtures(cameras)],
+        extras=[],
+    )
+
+
+def _maze(robot_file: Path) -> Wiring:
+    robot = load_maze_robot(robot_file)
+    cameras = [camera.name for camera in robot.cameras]
+    return Wiring(
+        MAZE,
+        inputs=[
+            *(maze_topics.JOINT_STATES, maze_topics.RANGES, maze_topics.IMU),
+            *(maze_topics.FLOOR_LIGHT, maze_topics.SWITCH, maze_topics.DISPENSER),
+        ],
+        pictures=[(maze_topics.image(name), maze_topics.victim_views(name)) for name in cameras],
+        answers=[maze_topics.CMD_VEL, maze_topics.SIGNALS],
+        reports=[],
+        beliefs=[maze_topics.STATE, maze_topics.FLOOR, maze_topics.MAP, *_FOR_PEOPLE],
+        fixtures=_fixtures(cameras),
+        extras=[
+            *(maze_topics.BATTERY, maze_topics.DIAGNOSTICS),
+            *(maze_topics.tof_range(tof.name) for tof in robot.tofs),
+        ],
+    )

@@ -1,0 +1,89 @@
+"""`rescue replay`: run the robot on a bag, and say where it now answers otherwise."""
+
+import argparse
+import os
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from . import options
+
+if TYPE_CHECKING:
+    from rescue_bringup.bags.replay import Outcome
+
+_LONGEST_PAUSE_S = 1.0
+
+
+def add_parser(subparsers: options.Subparsers) -> None:
+    """Add the subcommand."""
+    about = "feed a bag to the robot's nodes, and compare their commands with the recorded ones"
+    parser = subparsers.add_parser("replay", help=about, description=about)
+    add = parser.add_argument
+    add("bag", type=Path, metavar="BAG", help="a rosbag2 folder, MCAP or SQLite, or a run's folder")
+    add("--params", type=options.optional_path, metavar="FILE", help="YAML over the recorded ones")
+    add("--strategy", metavar="NAME", help="in place of the recorded one")
+    add("--robot", type=options.optional_path, metavar="FILE", help="in place of the recorded one")
+    add("--record", type=options.optional_path, metavar="DIR", help="record the replay in DIR/bag")
+    add("--watch", action="store_true", help="play at the robot's pace on public topics, for RViz")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Return 0 if the robot answered as recorded, and 1 if not."""
+    os.environ.update(dict.fromkeys(options.THREAD_LIMITS, "1"))  # as in a match
+
+    from rescue_bringup.bags import replay
+    from rescue_bringup.bags.reader import Bag
+    from rescue_bringup.bags.recorder import RecorderNode
+    from rescue_bringup.bags.recording import BAG_FOLDER, Recording
+    from rescue_bringup.bags.wiring import wiring_of
+    from rescue_bringup.graph import Graph
+    from rescue_bringup.processes.open_graph import OpenGraph
+
+    with Bag(arguments.bag) as bag, tempfile.TemporaryDirectory() as scratch:
+        options.print_notices(bag.path, bag.notices)
+        if not bag.setup:
+            options.print_notices(bag.path, ["it names no robot or parameters: see --help"])
+        robot_file = arguments.robot or replay.recorded_robot(bag, Path(scratch))
+        wiring = wiring_of(bag.league, robot_file)
+        parameters = replay.parameters_for(bag, arguments.params, arguments.strategy or None)
+        replay.check_inputs(bag, wiring)
+        with (
+            OpenGraph(robot_file, parameters, [])
+            if arguments.watch
+            else Graph(robot_file, parameters)
+        ) as graph:
+            if arguments.record:
+                recording = Recording(arguments.record / BAG_FOLDER, all_frames=True)
+                graph.start(RecorderNode, recording, bag.league, parameters)
+            outcome = replay.replay(bag, wiring, graph, _pacer() if arguments.watch else None)
+    print(_summary(outcome))
+    return 1 if outcome.first_difference else 0
+
+
+def _pacer() -> Callable[[int], None]:
+    ahead_s = float("inf")  # how far the stamps run ahead of the clock
+
+    def wait_for(stamp_ms: int) -> None:
+        nonlocal ahead_s
+        wait_s = stamp_ms / 1000 - ahead_s - time.monotonic()
+        time.sleep(min(max(wait_s, 0.0), _LONGEST_PAUSE_S))
+        ahead_s = stamp_ms / 1000 - time.monotonic()
+
+    return wait_for
+
+
+def _summary(outcome: "Outcome") -> str:
+    lines = [f"Replayed {outcome.ticks} ticks. Digest of the answers: {outcome.digest}"]
+    if outcome.incomplete_ticks:
+        lines.append(f"Left out {outcome.incomplete_ticks} ticks that lack a sensor's message.")
+    if outcome.first_difference:
+        lines.append(f"First difference: {outcome.first_difference}")
+        lines.append(f"{outcome.differing_ticks} ticks differ.")
+    elif outcome.compared:
+        lines.append(f"All {outcome.compared} commands and reports are as recorded.")
+    else:
+        lines.append("The bag holds no commands to compare with.")
+    return "\n".join(lines)

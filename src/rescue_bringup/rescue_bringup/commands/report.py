@@ -1,0 +1,31 @@
+"""`rescue report`: a page about a recorded run, from what the robot itself believed."""
+
+import argparse
+from pathlib import Path
+
+from . import options
+
+
+def add_parser(subparsers: options.Subparsers) -> None:
+    """Add the subcommand."""
+    about = "write a page with a bag's map, path and decisions"
+    parser = subparsers.add_parser("report", help=about, description=about)
+    add = parser.add_argument
+    add("bag", type=Path, metavar="BAG", help="a rosbag2 folder, MCAP or SQLite, or a run's folder")
+    add("--out", type=Path, metavar="FILE", help="default: BAG.html, beside the bag")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from rescue_bringup.bags.reader import Bag
+    from rescue_bringup.bags.story import story_of
+    from rescue_bringup.report.story import story_html
+    from rescue_core.files import write_text
+
+    with Bag(arguments.bag) as bag:
+        options.print_notices(bag.path, bag.notices)
+        story = story_of(bag)
+    page = arguments.out or Path(f"{bag.path.resolve()}.html")
+    write_text(page, story_html(story))
+    print(f"Wrote {page}")
+    return 0
