@@ -27,7 +27,7 @@ from rescue_perception.nodes.token_detector import TokenDetectorNode
 
 ROBOT = config_dir() / "robots" / "erebus.json"
 ANNOTATED = topics.Topic("camera_0/image_annotated", Image)
-TICK_MS = 64
+TICK_MS = topics.LOOK_PERIOD_MS
 
 
 class Bench(RescueNode):

@@ -22,7 +22,7 @@ from rescue_interfaces.msg import (
     TokenArray,
 )
 
-SWEEP_PERIOD_MS = 128
+LOOK_PERIOD_MS = 128  # of the cameras, and of the sensors that only the maps need
 MAP_PERIOD_MS = 256
 MATRIX_PERIOD_MS = 64 * MAP_PERIOD_MS
 _QUEUE_DEPTH = 10
@@ -53,7 +53,7 @@ CLOCK = Topic("/clock", Clock)
 TF_STATIC = Topic("/tf_static", TFMessage, latched=True)
 ROBOT_DESCRIPTION = Topic("robot_description", String, latched=True)
 SCAN = Topic("scan", LaserScan)
-SCAN_LOW = Topic("scan_low", LaserScan, SWEEP_PERIOD_MS)
+SCAN_LOW = Topic("scan_low", LaserScan, LOOK_PERIOD_MS)
 IMU = Topic("imu/data", Imu)
 GPS = Topic("gps", PointStamped)
 JOINT_STATES = Topic("joint_states", JointState)
@@ -65,7 +65,7 @@ CLAIMS = Topic("referee/claims", RefereeRequest, latched=True)  # every report s
 
 
 def image(camera: str) -> Topic:
-    return Topic(f"{camera}/image_raw", Image)
+    return Topic(f"{camera}/image_raw", Image, LOOK_PERIOD_MS)
 
 
 def camera_info(camera: str) -> Topic:
@@ -73,11 +73,11 @@ def camera_info(camera: str) -> Topic:
 
 
 def distance(index: int) -> Topic:
-    return Topic(f"distance_{index}/range", Range, SWEEP_PERIOD_MS)
+    return Topic(f"distance_{index}/range", Range, LOOK_PERIOD_MS)
 
 
 # From perception
-SIGHTINGS = Topic("sightings", SightingArray)
+SIGHTINGS = Topic("sightings", SightingArray, LOOK_PERIOD_MS)
 FLOOR_SIGHTINGS = Topic("floor_sightings", FloorTiles, MAP_PERIOD_MS)
 
 # From mapping

@@ -62,7 +62,8 @@ class SensorPublisher:
         ]
         for device in open_all(sensors.Camera, PartKind.COLOUR_SENSOR):
             header = Header(frame_id="colour_sensor")
-            self._cameras.append((device, node.advertise(topics.FLOOR_COLOUR), header))
+            topic = topics.FLOOR_COLOUR
+            self._cameras.append((device, topic, node.advertise(topic), header))
             self._mount(header.frame_id, device.part.position_m, device.part.rotation)
         node.advertise(topics.TF_STATIC).publish(self._mounts)
         node.advertise(topics.ROBOT_DESCRIPTION).publish(String(data=erebus_urdf(design)))
@@ -77,15 +78,16 @@ class SensorPublisher:
         self._scan.ranges = next(layers_m)
         if topics.SCAN_LOW.is_due(stamp_ms):
             self._low_scan.ranges = next(layers_m)
-        for device, reading in self._ranges:
-            reading.range = device.most_range_m()
+            for device, reading in self._ranges:
+                reading.range = device.most_range_m()
         for topic, publisher, message in self._outputs:
             if topic.is_due(stamp_ms):
                 message.header.stamp = stamp
                 publisher.publish(message)
-        for device, publisher, header in self._cameras:
-            header.stamp = stamp
-            publisher.publish(image_message(device.bgr(), header))
+        for device, topic, publisher, header in self._cameras:
+            if topic.is_due(stamp_ms):
+                header.stamp = stamp
+                publisher.publish(image_message(device.bgr(), header))
 
     def tile_centre(self) -> PointStamped:
         """Return the centre of the tile that the robot stood on in the last tick."""
@@ -120,9 +122,10 @@ class SensorPublisher:
         reading = Range(radiation_type=Range.INFRARED, max_range=device.max_range_m)
         return self._output(topics.distance(index), reading, frame)
 
-    def _add_camera(self, camera: Camera) -> tuple[Any, Header]:
+    def _add_camera(self, camera: Camera) -> tuple[topics.Topic, Any, Header]:
         frame = f"{camera.name}_optical"
         self._mount(frame, camera.position_m, camera.rotation)
         info = camera_info_message(camera, frame)
         self._node.advertise(topics.camera_info(camera.name)).publish(info)
-        return self._node.advertise(topics.image(camera.name)), Header(frame_id=frame)
+        topic = topics.image(camera.name)
+        return topic, self._node.advertise(topic), Header(frame_id=frame)

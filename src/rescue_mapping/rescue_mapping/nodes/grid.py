@@ -40,6 +40,8 @@ class GridNode(RescueNode):
         self.each_tick(inputs, self._on_tick)
 
     def _on_tick(self, tick: Tick) -> None:
+        if topics.SCAN_LOW not in tick:  # it comes with the cameras' frames
+            return
         pose, up = pose_from(tick[topics.POSE]), up_of(tick[topics.POSE].pose.orientation)
         if self._mapper is None:
             self._mapper = GridMapper(self._settings, self._design, pose)
@@ -57,8 +59,6 @@ class GridNode(RescueNode):
     def _map_sensors(self, mapper: GridMapper, tick: Tick, pose: Pose, up: Floats) -> None:
         scan = scan_from(tick[topics.SCAN], self._lidar_m)
         mapper.add_view(scan, pose)
-        if topics.SCAN_LOW not in tick:
-            return
         for topic, part in self._rangers.items():
             mapper.add_low_hits(distance_sensor_hits(part, tick[topic].range, scan), pose)
         if pose.distance_to(self._mapped_at_m) > MIN_MOVE_M:

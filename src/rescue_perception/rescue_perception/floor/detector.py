@@ -40,12 +40,12 @@ class FloorDetector:
         self._last_look: tuple[float, Pose] | None = None
 
     def look(
-        self, time_s: float, pose: Pose, up: Floats, colour: Bytes | None, pictures: Pictures
+        self, time_s: float, pose: Pose, up: Floats, colour: Bytes | None, pictures: Pictures | None
     ) -> None:
-        """Read one tick. `pictures` is called only if the cameras are due."""
+        """Read one tick. `pictures`, if the tick has any, is called only when a look is due."""
         if up[2] <= MIN_UPRIGHT:
             return
-        if self._cameras and self._is_look_due(time_s, pose):
+        if self._cameras and pictures and self._is_look_due(time_s, pose):
             self._last_look = time_s, pose
             images, scan = pictures()
             self._sightings += self._cameras.read(images, pose, up, scan)

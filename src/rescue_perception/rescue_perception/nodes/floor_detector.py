@@ -10,6 +10,8 @@ from rescue_core.ros.lockstep import Tick
 from rescue_core.ros.messages import floor_message, pose_from, scan_from, up_of
 from rescue_core.ros.node import RescueNode
 from rescue_core.ros.start_tile import StartTile
+from rescue_core.scan import Scan
+from rescue_perception.floor.colours import Bytes
 from rescue_perception.floor.detector import FloorDetector, floor_sensor_of
 
 
@@ -33,15 +35,17 @@ class FloorDetectorNode(RescueNode):
             if not (lattice := self._start.lattice(tick)):
                 return
             self._detector = FloorDetector(self._design, lattice)
+
+        def pictures() -> tuple[list[Bytes], Scan]:
+            images = [image_from(tick[topic]) for topic in self._images]
+            return images, scan_from(tick[topics.SCAN], self._lidar_m)
+
         self._detector.look(
             tick.time_s,
             pose,
             up_of(tick[topics.POSE].pose.orientation),
             image_from(tick[topics.FLOOR_COLOUR]) if topics.FLOOR_COLOUR in tick else None,
-            lambda: (
-                [image_from(tick[topic]) for topic in self._images],
-                scan_from(tick[topics.SCAN], self._lidar_m),
-            ),
+            pictures if all(topic in tick for topic in self._images) else None,
         )
         if topics.FLOOR_SIGHTINGS.is_due(tick.stamp_ms):
             self._sightings.publish(floor_message(self._detector.take_sightings(), tick.stamp))

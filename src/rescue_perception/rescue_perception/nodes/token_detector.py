@@ -1,4 +1,4 @@
-"""Publishes the wall tokens that the cameras see in each tick."""
+"""Publishes the wall tokens that the cameras see in each of their frames."""
 
 import math
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ class TokenDetectorSettings:
     max_tilt_rad: float = setting(0.1, "Frames are skipped while the body tilts more.", (0, 1))
     min_move_m: float = setting(0.002, "A new look needs this much travel...", (0, 0.1))
     min_turn_rad: float = setting(0.03, "...or this much turning.", (0, 1))
-    recheck_period: int = setting(6, "Settled tokens are read in one look of so many.", (1, 1000))
+    recheck_period: int = setting(4, "Settled tokens are read in one look of so many.", (1, 1000))
 
 
 class TokenDetectorNode(RescueNode):
@@ -64,6 +64,8 @@ class TokenDetectorNode(RescueNode):
         self.each_tick([topics.POSE, topics.SCAN, *self._images], feedback.add_tick)
 
     def _on_tick(self, tick: Tick, known: TokenArray) -> None:
+        if not topics.SIGHTINGS.is_due(tick.stamp_ms):
+            return
         level = up_of(tick[topics.POSE].pose.orientation)[2] > math.cos(self._settings.max_tilt_rad)
         pose = pose_from(tick[topics.POSE])
         sightings: list[Sighting] = []
