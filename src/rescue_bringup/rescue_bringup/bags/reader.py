@@ -1,5 +1,6 @@
 """Reads rosbag2 bags: ours and those of `ros2 bag record`, whole or cut short."""
 
+import io
 import re
 import shutil
 import struct
@@ -8,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 from rclpy.serialization import deserialize_message
 from rosbags.rosbag2 import Reader
@@ -100,7 +101,8 @@ class Bag:
         except InputError:
             raise
         except Exception as error:  # rosbags, zstd, SQLite and rclpy each have their own
-            raise InputError(f"{self.path}: not a readable bag: {error}") from None
+            cause = str(error).partition("\n")[0]
+            raise InputError(f"{self.path}: not a readable bag: {cause}") from None
 
     def _sources(self) -> list[Path]:
         if not self.path.exists():
@@ -152,11 +154,22 @@ def _unfinished_length(path: Path) -> int | None:
         file.seek(size - length)
         if file.read() == _MCAP_MAGIC:
             return None
+        size = _size_before_zeros(file, size)
         while length + _MCAP_RECORD.size <= size:
             file.seek(length)
             opcode, body = _MCAP_RECORD.unpack(file.read(_MCAP_RECORD.size))
             end = length + _MCAP_RECORD.size + body
-            if end > size or opcode in (0, _MCAP_DATA_END):  # a power cut may leave zeros
+            if end > size or opcode in (0, _MCAP_DATA_END):
                 break
             length = end
     return length
+
+
+def _size_before_zeros(file: BinaryIO, size: int) -> int:
+    """A power cut may leave zeros in place of the last blocks."""
+    while size:
+        start = file.seek(max(size - io.DEFAULT_BUFFER_SIZE, 0))
+        if written := file.read(size - start).rstrip(b"\0"):
+            return start + len(written)
+        size = start
+    return 0

@@ -82,8 +82,10 @@ def _judge(number: int, case: Case) -> Decision:
         verdict = f"taken: {status}, {case.kits} of {int(case.status)} kits"
     elif case.is_victim:
         verdict = f"to be served: {status}"
+    elif case.needs_a_look:
+        verdict = "needs a look"
     else:
-        verdict = "needs a look" if case.needs_a_look else "dropped"
+        verdict = "dropped" if case.is_examined or case.fake_votes else "only glimpsed"
     why = (
         f"{case.frames} frames gave {sum(case.votes):.1f} votes for a victim "
         f"and {case.fake_votes:.1f} for a fake"
