@@ -13,6 +13,8 @@ from rescue_bringup.commands import (
     erebus,
     generate,
     play,
+    replay,
+    report,
     robot,
     teleop,
     train,
@@ -20,7 +22,21 @@ from rescue_bringup.commands import (
 )
 from rescue_core.errors import InputError
 
-COMMANDS = (play, bench, erebus, world, generate, detect, train, robot, teleop, doctor, calibrate)
+COMMANDS = (
+    play,
+    bench,
+    replay,
+    report,
+    erebus,
+    world,
+    generate,
+    detect,
+    train,
+    robot,
+    teleop,
+    doctor,
+    calibrate,
+)
 SIMULATOR_LIBRARIES = ("mujoco", "numba")
 
 

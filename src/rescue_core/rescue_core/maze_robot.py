@@ -30,6 +30,7 @@ _BUS_1_PINS = (2, 3)
 _CHANNELS = (0, 7)
 _BUSES = (0, 99)
 _OFFSETS_M = (-0.2, 0.2)
+_SHARES_OF_WHITE = (0.001, 100)
 _S_PER_MINUTE = 60
 
 
@@ -118,6 +119,16 @@ class ColourSensor(Mount):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Floors:
+    """How each floor reads: red, green, blue and clear, as shares of the white floor's."""
+
+    black: tuple[float, ...] = setting((), "A hole.", _SHARES_OF_WHITE)
+    silver: tuple[float, ...] = setting((), "A checkpoint.", _SHARES_OF_WHITE)
+    blue: tuple[float, ...] = setting((), "A puddle.", _SHARES_OF_WHITE)
+    red: tuple[float, ...] = setting((), "The dangerous zone's entrance.", _SHARES_OF_WHITE)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Imu:
     """A BNO055, mounted level with its x axis forward."""
 
@@ -134,6 +145,8 @@ class CameraMount(Aimed):
     fov_deg: float = setting(70.0, "Across the picture's width.", (20, 150))
     exposure_ms: float = setting(8.0, "Fixed, and short enough not to blur.", (0.1, 100))
     white_balance_k: int = setting(4600, "Fixed, so that colours hold still.", (2000, 8000))
+    red_gain: float = setting(1.0, "Scales red, so that a white wall is white.", (0.5, 2))
+    blue_gain: float = setting(1.0, "Scales blue likewise.", (0.5, 2))
 
     @property
     def side(self) -> str:
@@ -193,6 +206,7 @@ class MazeRobot:
     drive: Drive = _required("Wheels, motors and encoders.")
     tofs: tuple[Tof, ...] = _required("The VL53L0X range sensors.")
     colour: ColourSensor = _required("The TCS34725 that looks at the floor.")
+    floors: Floors = setting(Floors(), "Measured by `rescue calibrate floors`.")
     imu: Imu = _required("The BNO055.")
     cameras: tuple[CameraMount, ...] = _required("They look at the side walls.")
     dispenser: Dispenser = _required("Drops the rescue kits.")
@@ -222,6 +236,8 @@ def _check_parts(robot: MazeRobot) -> None:
         m.y_m for m in motors
     ):
         raise ValueError("drive.motors must be left and right, with an encoder on each side")
+    if any(len(shares) not in (0, 4) for shares in vars(robot.floors).values()):
+        raise ValueError("each of floors must be four numbers: red, green, blue and clear")
     if len(robot.dispenser.pins) != 4:
         raise ValueError("dispenser.pins must be four pins, IN1 to IN4")
     if not (robot.tofs and robot.cameras and robot.dispenser.chutes):

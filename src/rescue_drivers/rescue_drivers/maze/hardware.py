@@ -18,6 +18,9 @@ class Board(Protocol):
     def now_s(self) -> float:
         """Return a time that never jumps, and that all the robot's processes share."""
 
+    def wait(self, duration_s: float) -> None:
+        """Let that time pass."""
+
     def i2c(self, bus: int) -> Any:
         """Return the one `busio.I2C` of that bus."""
 

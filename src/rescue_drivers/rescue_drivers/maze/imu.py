@@ -48,7 +48,7 @@ class InertialSensor(Chip):
             raise BadReading("corrupt sample; if this is frequent, use a software I2C bus")
         if self._yaw_offset_rad is None:  # a reset zeroes its heading: carry on from ours
             last = self._last.quaternion if self._last else quaternion
-            self._yaw_offset_rad = _yaw_rad(last) - _yaw_rad(quaternion)
+            self._yaw_offset_rad = yaw_rad(last) - yaw_rad(quaternion)
         sample = ImuSample(
             _turned(quaternion, self._yaw_offset_rad), rates_rad_s, acceleration_m_s2
         )
@@ -68,7 +68,7 @@ class InertialSensor(Chip):
         return turn_rad > rate_rad_s * (now_s - self._last_at_s) + _MOST_UNEXPLAINED_TURN_RAD
 
 
-def _yaw_rad(quaternion: Sequence[float]) -> float:
+def yaw_rad(quaternion: Sequence[float]) -> float:
     w, x, y, z = quaternion
     return math.atan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z)
 

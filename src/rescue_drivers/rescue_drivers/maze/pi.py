@@ -40,6 +40,9 @@ class PiBoard:
     def now_s(self) -> float:
         return time.monotonic()
 
+    def wait(self, duration_s: float) -> None:
+        time.sleep(duration_s)
+
     def i2c(self, bus: int) -> ExtendedI2C:
         if bus not in self._buses:
             self._buses[bus] = ExtendedI2C(bus)

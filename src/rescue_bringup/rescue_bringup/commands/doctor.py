@@ -1,0 +1,66 @@
+"""`rescue doctor`: checks the installation and, on the robot, each device alone."""
+
+import argparse
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+from rescue_bringup.pi import installation
+from rescue_bringup.pi.findings import Finding
+
+from . import options, pi_options
+
+_TRIALS = {
+    "wiring": "walk through the switch, the indicator, each sensor and each motor",
+    "tile": "drive one tile forward",
+    "turn": "turn 90 degrees to the left",
+    "kit": "drop one kit",
+}
+
+
+def add_parser(subparsers: options.Subparsers) -> None:
+    """Add the subcommand."""
+    about = "check the installation and each of the Maze robot's devices"
+    parser = subparsers.add_parser("doctor", help=about, description=about)
+    pi_options.add_files(parser)
+    for name, does in _TRIALS.items():
+        parser.add_argument(f"--{name}", action="store_true", help=does)
+    parser.add_argument("--photos", type=Path, metavar="DIR", help="save photos for training")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Print a line for each thing. Any fault makes the exit status 1."""
+    on_a_pi = installation.is_raspberry_pi()
+    faults = _show(installation.check_installation(on_a_pi))
+    wants_robot = any(vars(arguments)[name] for name in (*_TRIALS, "photos", "robot", "params"))
+    if not (on_a_pi or wants_robot):
+        _show([Finding("devices", None, "not checked, as this is not a Raspberry Pi")])
+    elif not faults:
+        faults = _show(_examine(arguments))
+    print(f"\nTo fix: {', '.join(faults)}." if faults else "\nNo fault found.")
+    return 1 if faults else 0
+
+
+def _examine(arguments: argparse.Namespace) -> Iterator[Finding]:
+    from rescue_bringup.pi import trials
+    from rescue_bringup.pi.probes import check, probe_devices
+
+    with pi_options.open_rig(arguments) as rig:
+        yield from probe_devices(rig)
+        if arguments.wiring:
+            yield from trials.wiring(rig)
+        for trial in (trials.tile, trials.turn, trials.kit):
+            if vars(arguments)[trial.__name__]:
+                yield check(trial.__name__, partial(trial, rig))
+        if arguments.photos:
+            yield check("photos", partial(trials.photos, rig, arguments.photos))
+
+
+def _show(findings: Iterable[Finding]) -> list[str]:
+    faults = []
+    for finding in findings:
+        print(finding, flush=True)
+        if finding.is_well is False:
+            faults.append(finding.name)
+    return faults

@@ -1,0 +1,77 @@
+"""`rescue robot`: runs the real Maze robot, as separate processes, until it is stopped."""
+
+import argparse
+import shutil
+import sys
+import time
+from pathlib import Path
+
+from . import options, pi_options
+
+LEAST_FREE_BYTES = 500_000_000
+RUN_FOLDER = pi_options.HOME / "run"  # what a restarted node resumes from
+
+
+def add_parser(subparsers: options.Subparsers) -> None:
+    """Add the subcommand."""
+    about = "run the Maze robot on its Raspberry Pi"
+    parser = subparsers.add_parser("robot", help=about, description=about)
+    pi_options.add_files(parser)
+    add = parser.add_argument
+    add("--strategy", metavar="NAME", help="a built-in strategy, or your own as module:Class")
+    add(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help=f"gets the bag (default {pi_options.HOME}/bags/TIME)",
+    )
+    add("--no-record", action="store_true", help="write no bag")
+    add("--all-frames", action="store_true", help="record every picture, not only the sightings")
+    add("--teleop", action="store_true", help="leave out the planner, for `rescue teleop`")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Check the files once, here, and then keep the processes running."""
+    from rescue_bringup.executables import node_arguments
+    from rescue_bringup.parameters import load_maze_parameters
+    from rescue_bringup.pi import installation
+    from rescue_bringup.pi.drivers import GROUPS
+    from rescue_bringup.processes.supervisor import executable, supervise
+    from rescue_core.maze_robot import load_maze_robot
+
+    robot, params = pi_options.robot_file(arguments), pi_options.params_file(arguments)
+    load_maze_robot(robot)
+    load_maze_parameters(params, arguments.strategy)
+    installation.require_raspberry_pi()
+    record = "" if arguments.no_record else _folder_to_record_in(arguments.out)
+    ros_args = ["-p", "lock_step:=false", "-p", f"run_folder:={RUN_FOLDER}"]
+    nodes = node_arguments(
+        "maze", str(robot), str(params), arguments.strategy or "", record, ros_args
+    )
+    if record and arguments.all_frames:
+        nodes["recorder"].insert(0, "--all-frames")
+    if arguments.teleop:
+        del nodes["maze_planner"]
+    files = (f"--robot={robot}", f"--params={params}")
+    print(f"Running {robot}{record and f', recording in {record}'}. Ctrl-C stops it.", flush=True)
+    return supervise(
+        [
+            *(executable("maze_drivers", group, *files) for group in GROUPS),
+            *(executable(name, *words) for name, words in nodes.items()),
+        ]
+    )
+
+
+def _folder_to_record_in(chosen: Path | None) -> str:
+    """A full or broken card must not keep the robot from its run."""
+    folder = chosen or pi_options.HOME.expanduser() / "bags" / time.strftime("%Y%m%d-%H%M%S")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if shutil.disk_usage(folder).free >= LEAST_FREE_BYTES:
+            return str(folder)
+        cause = "the card is nearly full; delete old bags"
+    except OSError as error:
+        cause = str(error.strerror)
+    print(f"warning: {folder}: not recording: {cause}", file=sys.stderr)
+    return ""

@@ -1,0 +1,37 @@
+"""Opens the real robot's hardware, for one user at a time."""
+
+import fcntl
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from rescue_bringup.pi import installation
+from rescue_core.errors import InputError
+from rescue_core.maze_robot import MazeRobot
+from rescue_drivers.maze.chips import AdafruitChips
+from rescue_drivers.maze.hardware import Hardware
+
+
+@contextmanager
+def open_hardware(robot: MazeRobot, owns_bus: bool = True) -> Iterator[Hardware]:
+    installation.require_raspberry_pi()
+    from rescue_drivers.maze.pi import PiBoard
+
+    board = PiBoard(robot)
+    with ExitStack() as claims:
+        if owns_bus:
+            with suppress(OSError):  # a bus that will not open is the devices' to report
+                claims.enter_context(claimed(Path(f"/dev/i2c-{robot.bus}")))
+        yield Hardware(robot, board, AdafruitChips(robot, board))
+
+
+@contextmanager
+def claimed(device: Path) -> Iterator[None]:
+    """Two programs on one multiplexer would read each other's sensors."""
+    with device.open("rb", buffering=0) as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            advice = "end it, as with `sudo systemctl stop rescue-robot`"
+            raise InputError(f"{device}: another `rescue` is using the robot; {advice}") from None
+        yield
