@@ -49,6 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
         }
         for part in [arguments.part] if arguments.part else _PARTS:
             try:
+                rig.read_switch()
                 changes = measure[part]()
             except Trouble as trouble:
                 print(f"rescue: {part} not calibrated: {trouble}", file=sys.stderr)

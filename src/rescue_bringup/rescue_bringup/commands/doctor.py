@@ -47,7 +47,10 @@ def _examine(arguments: argparse.Namespace) -> Iterator[Finding]:
     from rescue_bringup.pi.probes import check, probe_devices
 
     with pi_options.open_rig(arguments) as rig:
-        yield from probe_devices(rig)
+        for finding in probe_devices(rig):
+            yield finding
+            if finding.name == "pins" and not finding.is_well:
+                return  # no switch could stop the motors
         if arguments.wiring:
             yield from trials.wiring(rig)
         for trial in (trials.tile, trials.turn, trials.kit):

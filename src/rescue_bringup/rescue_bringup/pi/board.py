@@ -32,6 +32,6 @@ def claimed(device: Path) -> Iterator[None]:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            advice = "end it, as with `sudo systemctl stop rescue-robot`"
+            advice = "end it, as with `sudo systemctl stop rescue-robot@$USER`"
             raise InputError(f"{device}: another `rescue` is using the robot; {advice}") from None
         yield

@@ -56,8 +56,7 @@ def probe_devices(rig: Rig) -> Iterator[Finding]:
     yield check("imu", partial(_imu, rig))
     for mount in robot.cameras:
         yield check(mount.name, partial(_usb if mount.kind == "usb" else _openmv, rig, mount))
-    position = "on" if rig.hardware.switch.is_active else "off"
-    yield Finding("switch", None, f"reads {position}; --wiring tries it, the indicator and motors")
+    yield check("pins", lambda: f"the switch reads {'on' if rig.read_switch() else 'off'}")
 
 
 def _bus(rig: Rig, number: int) -> Any:

@@ -83,8 +83,16 @@ class Rig:
                 yield picture
                 self.sleep(gap_s)
 
+    def read_switch(self) -> bool:
+        """This is the first use of the pins, so it is where they fail."""
+        try:
+            return bool(self.hardware.switch.is_active)
+        except Exception as error:  # lgpio's own derives from nothing narrower
+            advice = "join the group that owns /dev/gpiochip*, and end other programs that use them"
+            raise Trouble(f"the pins cannot be used ({error}): {advice}") from None
+
     def wait_for_switch(self) -> None:
-        if not self.hardware.switch.is_active:
+        if not self.read_switch():
             self.say("Turn the switch on. Turning it off stops the motors.")
         if not any(self.hardware.switch.is_active for _ in self.ticks(SWITCH_PATIENCE_S)):
             raise Trouble(f"the switch stayed off: it must join pin {self.robot.switch_pin} to GND")

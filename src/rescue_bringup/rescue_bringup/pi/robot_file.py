@@ -74,7 +74,8 @@ def _unshared(document: Any) -> Any:
 
 
 def _edited(text: str, key: Key, value: Any) -> str:
-    root = node = yaml.compose(text, yaml.SafeLoader)
+    root: Any = yaml.compose(text, yaml.SafeLoader)
+    node = root
     for depth, part in enumerate(key):
         children = node.value if isinstance(part, int) else {k.value: v for k, v in node.value}
         if isinstance(part, str) and part not in children:

@@ -1,5 +1,6 @@
 import math
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -7,7 +8,10 @@ import pytest
 
 from rescue_bringup.maze_compose import simulated_hardware
 from rescue_bringup.paths import config_dir
+from rescue_bringup.pi.rig import Rig
 from rescue_core.maze_robot import load_maze_robot
+from rescue_drivers.maze.chips import AdafruitChips
+from rescue_drivers.maze.hardware import Hardware
 
 TICK_S = 0.05
 
@@ -109,3 +113,55 @@ def make_rig():
 @pytest.fixture
 def rig(make_rig, robot):
     return make_rig(robot)
+
+
+def start_the_clock(board):
+    """Until then the board is booting, and waiting takes no time."""
+    board.advance_to(board.now_s() + TICK_S)
+
+
+@pytest.fixture
+def workbench():
+    """`believed` is the robot as its file has it, where it was built otherwise."""
+
+    def make(hardware, ask=lambda _: "", say=lambda _: None, believed=None):
+        start_the_clock(hardware.board)
+        if believed:
+            hardware = Hardware(believed, hardware.board, AdafruitChips(believed, hardware.board))
+        return Rig(hardware, ask, say)
+
+    return make
+
+
+@pytest.fixture
+def on_a_pi(monkeypatch):
+    """Let the commands find a simulated board, wired as it was built whatever their file says."""
+
+    def plug_in(hardware):
+        start_the_clock(hardware.board)
+
+        def open_hardware(robot, owns_bus=True):
+            board = hardware.board
+            return nullcontext(Hardware(robot, board, AdafruitChips(robot, board)))
+
+        monkeypatch.setattr("rescue_bringup.pi.board.open_hardware", open_hardware)
+
+    return plug_in
+
+
+@pytest.fixture
+def in_a_room():
+    """Stand a robot in the middle of an empty field of 7 by 7 tiles."""
+    from rescue_sim.maze.export import field_from_export
+    from rescue_sim.maze.match import MazeMatch
+
+    rim = [(along, edge) for along in range(1, 14, 2) for edge in (0, 14)]
+    walls = {f"{x},{y},0": {"isWall": True} for a, b in rim for x, y in ((a, b), (b, a))}
+    export = {"width": 7, "length": 7, "startTile": {"x": 7, "y": 7, "z": 0}, "cells": walls}
+    with ExitStack() as stack:
+
+        def make(robot):
+            match = MazeMatch(field_from_export(export, Path("room.json")), robot)
+            return match, stack.enter_context(simulated_hardware(robot, match, True))[0]
+
+        yield make
