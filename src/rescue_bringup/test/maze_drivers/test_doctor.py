@@ -13,7 +13,6 @@ from rescue_bringup.pi import board, installation, motion, trials
 from rescue_bringup.pi.probes import check, probe_devices
 from rescue_bringup.pi.rig import Trouble
 from rescue_core.errors import InputError
-from rescue_sim.maze.sensors import yaw_of
 
 
 def faults(findings):
@@ -173,8 +172,8 @@ def test_a_tile_a_turn_and_a_kit_on_the_field(robot, robot_file, in_a_room, on_a
     start, driven, turned, _ = poses
     ahead_m, aside_m, _ = (driven.position_m - start.position_m) @ start.rotation
     assert (ahead_m, aside_m) == pytest.approx((0.3, 0), abs=0.01)
-    turn_rad = math.remainder(yaw_of(turned) - yaw_of(driven), math.tau)
-    assert math.degrees(turn_rad) == pytest.approx(90, abs=5)
+    ahead, left, _ = turned.rotation[:, 0] @ driven.rotation
+    assert math.degrees(math.atan2(left, ahead)) == pytest.approx(90, abs=5)
     assert len(match.kits_m) == 1
 
 
