@@ -27,14 +27,11 @@ def run(arguments: argparse.Namespace) -> int:
     from rescue_bringup.processes import arguments as shared
     from rescue_core.robot_design import load_design
     from rescue_drivers.erebus import webots
-    from rescue_drivers.erebus.requirements import check_drivable
 
     given = {name: getattr(arguments, name) for name in ("robot", "params", "strategy")}
     words = [f"--{name}={value}" for name, value in given.items()]
     robot_file, _ = shared.robot_and_parameters("simulation", shared.parser("").parse_args(words))
-    design = load_design(robot_file)
-    check_drivable(design, robot_file)
-    options.print_notices(robot_file, design.notices)
+    options.print_notices(robot_file, load_design(robot_file).notices)
     words += [f"--url={webots.checked_url(arguments.url)}", f"--record={arguments.record}"]
     webots.import_controller()
     if folder := shared.optional_path(arguments.record):
@@ -42,4 +39,4 @@ def run(arguments: argparse.Namespace) -> int:
 
     nodes = node_arguments("simulation", record=str(folder or ""), **given)
     bridge = executable("erebus_bridge", *words, is_essential=True)
-    return supervise([bridge, *(executable(name, *words) for name, words in nodes.items())])
+    return supervise([bridge, *(executable(name, *rest) for name, rest in nodes.items())])

@@ -7,6 +7,8 @@ from pathlib import Path
 from rescue_bringup.commands.options import optional_path
 from rescue_bringup.parameters import Parameters, load_maze_parameters, load_parameters
 from rescue_bringup.paths import config_dir
+from rescue_core.robot_design import load_design
+from rescue_drivers.erebus.requirements import check_drivable
 
 _DEFAULT_ROBOTS = {"simulation": "erebus.json", "maze": "theseus.yaml"}
 
@@ -33,6 +35,9 @@ def default_robot(league: str) -> Path:
 
 
 def robot_and_parameters(league: str, options: argparse.Namespace) -> tuple[Path, Parameters]:
-    load = load_maze_parameters if league == "maze" else load_parameters
+    """Read and check the files that the options name."""
     robot_file = options.robot or default_robot(league)
-    return robot_file, load(options.params, options.strategy)
+    if league == "maze":
+        return robot_file, load_maze_parameters(options.params, options.strategy)
+    check_drivable(load_design(robot_file), robot_file)
+    return robot_file, load_parameters(options.params, options.strategy)

@@ -15,7 +15,7 @@ from rescue_bringup.processes.open_graph import OpenGraph
 from rescue_bringup.processes.supervisor import RESTART_SPACING_S, executable, supervise
 from rescue_core.robot_design import load_design
 from rescue_drivers.erebus import webots
-from rescue_drivers.erebus.requirements import check_drivable, check_same_robot
+from rescue_drivers.erebus.requirements import check_same_robot
 from rescue_drivers.nodes.erebus_bridge import ErebusBridgeNode
 
 _LIBRARY_GAVE_UP = 1
@@ -56,7 +56,6 @@ def main(argv: list[str]) -> int:
     add("--attempt", type=Path, help=argparse.SUPPRESS)  # a file, made on connecting
     options, ros_args = arguments.parse(parser, argv)
     robot_file, parameters = arguments.robot_and_parameters("simulation", options)
-    check_drivable(load_design(robot_file), robot_file)
     url = webots.checked_url(options.url)
     controller = webots.import_controller()
     if options.attempt is None:

@@ -10,8 +10,6 @@ from rescue_bringup.processes.arguments import optional_path, robot_and_paramete
 from rescue_bringup.processes.erebus import ErebusGraph
 from rescue_bringup.processes.supervisor import BAD_INPUT
 from rescue_core.errors import InputError
-from rescue_core.robot_design import load_design
-from rescue_drivers.erebus.requirements import check_drivable
 
 
 class ErebusPlugin:
@@ -25,7 +23,6 @@ class ErebusPlugin:
         try:
             options = Namespace(robot=robot, params=params, strategy=None)
             robot_file, parameters = robot_and_parameters("simulation", options)
-            check_drivable(load_design(robot_file), robot_file)
             self._graph = self._resources.enter_context(ErebusGraph(robot_file, parameters, []))
             self._bridge = self._graph.join(webots_node.robot, bool(record))
         except InputError as error:

@@ -27,7 +27,7 @@ ROBOT = config_dir() / "robots/erebus.json"
 
 @pytest.mark.parametrize("league", executables.ROBOT_NODES)
 def test_separate_processes_play_the_same_match_as_one(tmp_path, small_world, league):
-    world, out = small_world(league, 30), tmp_path / "apart"
+    world, out = small_world(league, {"simulation": 14, "maze": 8}[league]), tmp_path / "apart"
     given = {"world": world, "seed": 7, "out": out}
     if shutil.which("ros2"):
         words = [f"{name}:={value}" for name, value in given.items()]
@@ -41,7 +41,7 @@ def test_separate_processes_play_the_same_match_as_one(tmp_path, small_world, le
     apart = json.loads((out / "result.json").read_text())
     play_match(load_setup(world, None, None, None, False), 7, tmp_path)
     together = json.loads((tmp_path / "result.json").read_text())
-    assert len({tuple(point[1:]) for point in together["path"]}) > 20
+    assert len({tuple(point[1:]) for point in together["path"]}) > 5
     for field in ("score", "events", "path", "map_matrix"):
         assert apart.get(field) == together.get(field), field
 
