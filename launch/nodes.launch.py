@@ -21,6 +21,7 @@ OPTIONAL = {
     "ros_args": "ROS arguments for every node, such as '-p lock_step:=false'.",
 }
 RESPAWN_DELAY_S = 0.5
+GRACE_S = 20  # to close down, which on a busy computer takes more than the usual 5 s
 
 
 def generate_launch_description() -> LaunchDescription:
@@ -49,6 +50,7 @@ def _nodes(context: LaunchContext) -> list[Node]:
             output="screen",
             respawn=True,
             respawn_delay=RESPAWN_DELAY_S,
+            sigterm_timeout=str(GRACE_S),
         )
         for name, arguments in node_arguments(league, **options).items()
     ]
