@@ -202,7 +202,9 @@ def test_neighbours_share_one_stop_and_a_likely_fake_is_left():
 
 def test_a_report_that_the_referee_dropped_is_sent_again_but_not_for_ever():
     history = play(situation(tokens=[letter(1, 0.35)]))
-    assert sum(bool(command.report) for _, command in history) == 3
+    headings_rad = [now.pose.yaw_rad for now, command in history if command.report]
+    assert len(headings_rad) == 4
+    assert len(set(headings_rad)) == 3  # in case it is the stance that keeps it trembling
 
 
 def test_a_doubtful_token_is_looked_at_from_the_side_and_then_reported_on_its_odds():

@@ -16,7 +16,9 @@ RADIUS_MARGIN_M = 0.003  # for the errors in the robot's place and the token's
 IN_FRONT_M = 0.008  # the referee wants the robot on the token's own side of the wall
 ROLL_S = 0.064  # a command to stop may act this late
 ANSWER_S = 0.5
-MAX_SENDS = 3
+SENDS_FROM_ONE_STANCE = 2
+MAX_SENDS = 4
+SHUFFLE_RAD = 0.5
 
 
 def wants_a_look(pilot: Pilot, token: Token) -> bool:
@@ -108,7 +110,10 @@ def _claim(pilot: Pilot, token: Token) -> Script[None]:
     """The referee drops a report in silence if the robot was not still. Only the score tells."""
     pilot.memory.reported.append(token)
     score = pilot.now.score
-    for _ in range(MAX_SENDS):
+    for send in range(MAX_SENDS):
+        if send >= SENDS_FROM_ONE_STANCE:  # a wheel on the seam of two tiles may never come to rest
+            yield from pilot.turn_to(pilot.now.pose.yaw_rad + SHUFFLE_RAD)
+            yield from pilot.wait(STOP_TO_REPORT_S + COMING_TO_REST_S)
         deadline_s = pilot.now.time_s + ANSWER_S
         yield Command(report=token)
         while pilot.now.score == score and pilot.now.time_s < deadline_s:
