@@ -47,7 +47,8 @@ def test_every_class_is_drawn_and_boxes_lie_on_the_ink():
     assert np.bincount([sample.label for sample in samples]).min() > 70
     letters = [s for s in samples if s.label < 3 and s.darkness.min() >= 0]
     errors = [np.subtract(ink_box(s.darkness), labelled_box(s.box)) for s in letters]
-    assert np.median(np.abs(errors), axis=0).max() < 2
+    # Blur and clutter widen what a threshold takes for ink, but do not move its centre.
+    assert (np.median(np.abs(errors), axis=0) < (1, 1, 3, 3)).all()
 
 
 def test_a_letters_double_in_another_alphabet_is_no_decoy():
