@@ -67,7 +67,9 @@ def test_killed_nodes_do_not_lose_the_match(tmp_path, small_world, monkeypatch):
     source = CONTROLLER.format(world=str(small_world("simulation", 28)), robot=str(ROBOT))
     (package / "__init__.py").write_text(source)
     monkeypatch.setenv("WEBOTS_HOME", str(tmp_path))
-    run = subprocess.Popen([sys.executable, "-m", "rescue_bringup", "erebus"], cwd=tmp_path)
+    (tmp_path / "patient.yaml").write_text("erebus_bridge: {ros__parameters: {deadline_s: 1}}")
+    command = [sys.executable, "-m", "rescue_bringup", "erebus", "--params", "patient.yaml"]
+    run = subprocess.Popen(command, cwd=tmp_path)
     try:
         deadline_s = time.monotonic() + 600
         while not (tmp_path / "under way").exists():
