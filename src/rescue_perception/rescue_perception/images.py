@@ -47,14 +47,3 @@ def _declared_pixels(content: bytes) -> int:
             return int(rows * columns)
         at += 2 + length
     return height * width
-
-
-def write_bytes(path: Path, content: bytes) -> None:
-    """Replace the file in one step, so that an interruption leaves the old one whole."""
-    draft = path.with_name(f".{path.name}.draft")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(content)
-        draft.replace(path)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from None

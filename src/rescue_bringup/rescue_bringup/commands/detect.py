@@ -33,9 +33,10 @@ def run(arguments: argparse.Namespace) -> int:
     """Report on every image that can be read. The status is 2 if any could not."""
     import cv2
 
+    from rescue_core.files import write_bytes
     from rescue_perception.annotate import annotate
     from rescue_perception.detector import Detector
-    from rescue_perception.images import read_image, write_bytes
+    from rescue_perception.images import read_image
 
     detector = Detector(arguments.league, arguments.reader, arguments.model)
     status = 0

@@ -1,6 +1,7 @@
 """`rescue erebus`: one match in real Erebus, with a process for each node."""
 
 import argparse
+import time
 
 from rescue_bringup.executables import node_arguments
 from rescue_bringup.processes.supervisor import executable, supervise
@@ -17,7 +18,8 @@ def add_parser(subparsers: options.Subparsers) -> None:
     add("--strategy", default="", metavar="NAME", help="built in, or your own as module:Class")
     add("--robot", default="", metavar="FILE", help="the customiser JSON that Erebus has loaded")
     add("--params", default="", metavar="FILE", help="YAML that overrides the default parameters")
-    add("--record", default="", metavar="DIR", help="write a bag of the match to DIR/bag")
+    add("--out", metavar="DIR", help="gets the bag (default: runs/erebus-DATE-TIME)")
+    add("--no-record", action="store_true", help="write no bag")
     parser.set_defaults(run=run)
 
 
@@ -32,9 +34,11 @@ def run(arguments: argparse.Namespace) -> int:
     words = [f"--{name}={value}" for name, value in given.items()]
     robot_file, _ = shared.robot_and_parameters("simulation", shared.parser("").parse_args(words))
     options.print_notices(robot_file, load_design(robot_file).notices)
-    words += [f"--url={webots.checked_url(arguments.url)}", f"--record={arguments.record}"]
+    default_folder = time.strftime("runs/erebus-%Y%m%d-%H%M%S")
+    record = "" if arguments.no_record else arguments.out or default_folder
+    words += [f"--url={webots.checked_url(arguments.url)}", f"--record={record}"]
     webots.import_controller()
-    if folder := shared.optional_path(arguments.record):
+    if folder := shared.optional_path(record):
         prepare_folder(folder)
 
     nodes = node_arguments("simulation", record=str(folder or ""), **given)

@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     import cv2
 
-    from rescue_perception.images import write_bytes
+    from rescue_core.files import write_bytes
     from rescue_perception.training.photos import PhotoSamples
     from rescue_perception.training.train import train
 

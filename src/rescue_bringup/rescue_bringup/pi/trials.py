@@ -13,10 +13,10 @@ from rescue_bringup.pi import motion
 from rescue_bringup.pi.findings import Finding
 from rescue_bringup.pi.probes import check
 from rescue_bringup.pi.rig import SWITCH_PATIENCE_S, Rig, Trouble
+from rescue_core.files import write_bytes
 from rescue_core.maze.rules import TILE_M
 from rescue_core.maze_robot import CameraMount, Motor, Tof
 from rescue_drivers.maze.dispenser import KitDispenser
-from rescue_perception.images import write_bytes
 
 PHOTOS, PHOTO_GAP_S = 20, 0.5
 

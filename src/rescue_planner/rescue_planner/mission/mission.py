@@ -61,14 +61,13 @@ class Mission:
         elif not self._is_leaving and self._clock.must_leave():
             self._is_leaving = True
             self._resume()
-        elif self.state is State.EXPLORE and self._may_stop_here():
-            if token := reporting.token_to_stop_for(self.pilot):
-                self._enter(State.REPORT, reporting.stop_and_report(self.pilot, token))
+        elif self._may_stop_here() and (token := reporting.token_to_stop_for(self.pilot)):
+            self._enter(State.REPORT, reporting.stop_and_report(self.pilot, token))
 
     def _may_stop_here(self) -> bool:
-        """Not on a swamp, and not if the strategy has already stopped to report."""
-        memory = self.pilot.memory
-        return memory.clock_factor(memory.tile) == 1 and not self.pilot.is_reporting
+        """Not on the way home, on a swamp, or if the strategy has already stopped to report."""
+        on_swamp = self.pilot.memory.clock_factor(self.pilot.memory.tile) > 1
+        return self.state is State.EXPLORE and not on_swamp and not self.pilot.is_reporting
 
     def _enter(self, state: State, script: Script[None]) -> None:
         self.state, self._script = state, script
