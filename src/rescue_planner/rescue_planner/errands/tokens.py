@@ -21,6 +21,10 @@ UNREAD_POINTS = 12.0  # two in three tokens are real
 ARRIVAL_MARGIN_M = 0.003
 LAST_RESORT_S = 15.0  # put off a poor report, as exploring may yet open a better spot
 TOO_FAR_S_M = 600.0  # the same for each metre beyond the preferred radius
+LOOK_S = 0.4
+ANY_VIEW_M = 0.14  # from farther off, the token could not be reported anyway
+FAR_VIEW_S_M = 20.0
+_ANY_ANGLES_RAD = (0.0, 0.12, 0.25, 0.4, 0.6)
 _SIZE_MARGIN = 1.3  # covers the rule book's larger tokens
 
 
@@ -92,16 +96,18 @@ def _plan_look(pilot: Pilot, routes: Routes, token: Token) -> Errand | None:
 
 
 def _stances_for(view: View, pilot: Pilot) -> Iterator[Stance]:
-    """Offer the middle of the wanted view, then all of it, then anything close to it."""
+    """Offer the middle of the wanted view, all of it, anything close, and last any view at all."""
     camera_out_m = max(float(np.hypot(*camera.position_m[:2])) for camera in pilot.cameras)
     ranges_m = np.array([view.min_range_m, view.max_range_m]) + camera_out_m
     shares = (0.5, 0.3, 0.7, 0.1, 0.9) if view.min_angle_rad > 0 else (0.0, 0.25, 0.5, 0.7, 0.9)
     angles_rad = np.interp(shares, (0, 1), (view.min_angle_rad, view.max_angle_rad)).tolist()
+    limit = pilot.settings.max_looks
     for slack_m, count in ((-0.005, 3), (0.0, 5), (0.02, 5)):
         near_m, far_m = ranges_m[0] - slack_m, max(ranges_m[1] + slack_m, 0.045)
         if near_m < far_m:
-            limit = pilot.settings.max_looks
-            yield Stance(near_m, far_m, angles_rad[:count], stop_s=0.4, max_attempts=limit)
+            yield Stance(near_m, far_m, angles_rad[:count], stop_s=LOOK_S, max_attempts=limit)
+    # A token deep in a niche can be seen only from outside it, and nearly square on.
+    yield Stance(0.0, ANY_VIEW_M, _ANY_ANGLES_RAD, 0.0, FAR_VIEW_S_M, LOOK_S, max_attempts=limit)
 
 
 def _plan_report(pilot: Pilot, routes: Routes, token: Token) -> Errand | None:
