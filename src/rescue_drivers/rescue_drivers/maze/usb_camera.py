@@ -41,10 +41,10 @@ class UsbCamera(Device):
         self._last = pixels
         size_px = (self._mount.width_px, self._mount.height_px)
         if picture.shape[1::-1] != size_px:  # a camera picks the nearest size that it has
-            picture = cv2.resize(picture, size_px, interpolation=cv2.INTER_AREA)
+            picture = np.asarray(cv2.resize(picture, size_px, interpolation=cv2.INTER_AREA))
         gains = (self._mount.blue_gain, 1.0, self._mount.red_gain)
         if gains != (1, 1, 1):
-            picture = cv2.transform(picture, np.diag(gains))
+            picture = np.asarray(cv2.transform(picture, np.diag(gains)))
         return np.asarray(picture, np.uint8)
 
 

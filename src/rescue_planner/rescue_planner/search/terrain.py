@@ -108,7 +108,7 @@ def _read_floor(frame: GridFrame, memory: Memory) -> tuple[Mask, Floats, list[Ti
             elif floor is Floor.SWAMP:
                 by_tile[i, j, 1] = memory.clock_factor((column, row))
 
-    by_node = by_tile[tile_rows - rows[0]][:, tile_columns - columns[0]]
+    by_node: np.ndarray = by_tile[tile_rows - rows[0]][:, tile_columns - columns[0]]
     # A node on the line between two tiles belongs to both.
     by_node = cv2.dilate(by_node, np.ones((2, 2), np.uint8), anchor=(1, 1))
     factors = cv2.dilate(by_node[..., 1], np.ones((3, 3), np.uint8))  # a path wavers a little
