@@ -98,7 +98,7 @@ def test_a_drive_past_gives_tokens_markers_and_pictures(bench):
     for x_m in np.linspace(-0.1, 0.02, 16).tolist():
         bench.tick(x_m)
     bench.spin_until(
-        lambda: len(bench.heard[topics.TOKENS]) == len(bench.heard[topics.TOKEN_MARKERS]) == 4
+        lambda: len(bench.heard[topics.TOKENS]) == len(bench.heard[topics.TOKEN_MARKERS]) == 8
     )
     real, fake = sorted(tokens_from(bench.heard[topics.TOKENS][-1]), key=lambda token: token.x_m)
     assert (real.code, real.wanted_view) == ("S", None)

@@ -95,10 +95,12 @@ def test_round_obstacles_stop_the_robot(shop, shape):
     assert shop.drive(shop.match(obstacle), 3, 3, 700)[1] == pytest.approx(-0.033, abs=0.001)
 
 
-def test_the_robot_slides_along_a_wall_that_it_grazes(shop):
+def test_a_wall_that_is_grazed_holds_the_robot_back_and_turns_it_inward(shop):
     match = shop.match(shop.box(-0.0425, 0, 0.01, 1), start=(0, 0, math.radians(2)))
-    x, z, _ = shop.drive(match, TOP, TOP, 800)
-    assert x == pytest.approx(-0.0005, abs=0.0003) and z < -0.09
+    x, z, yaw_rad = shop.drive(match, TOP, TOP, 800)
+    assert x == pytest.approx(-0.0005, abs=0.0003)  # where the body meets the wall
+    assert -0.095 < z < -0.014  # it would roll 0.1 m freely, and touches after 0.014
+    assert yaw_rad > math.radians(5)
 
 
 @pytest.mark.parametrize(("gap_m", "passes"), [(0.076, True), (0.072, False)])
