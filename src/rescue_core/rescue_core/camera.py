@@ -40,6 +40,12 @@ class Camera:
         """The way it looks, anticlockwise from the robot's front."""
         return math.atan2(self.rotation[1, 2], self.rotation[0, 2])
 
+    @property
+    def quarter_turns(self) -> int:
+        """How often to turn its picture anticlockwise to bring the sky to the top."""
+        up_right, up_down = self.rotation[2, :2]
+        return round(math.atan2(up_right, -up_down) / (math.pi / 2))
+
     def project(self, points_m: Floats) -> tuple[Floats, Mask]:
         """Return the pixel of each 3-D point in base_link, and whether it is in the picture."""
         optical_m = (points_m - self.position_m) @ self.rotation

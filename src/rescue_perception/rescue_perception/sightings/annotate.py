@@ -27,16 +27,10 @@ def annotated(bgr: Image, camera: Camera, pose: Pose, sightings: list[Sighting])
         heights_m = rules.TOKEN_HEIGHT_M + _CORNERS[:, 1] * size_m
         pixels, _ = camera.project(np.column_stack((plan_m, heights_m)))
         cv2.polylines(picture, [((pixels + 0.5) * zoom).astype(np.int32)], True, colour, 2)
-    picture = np.ascontiguousarray(np.rot90(picture, _quarter_turns(camera)))
+    picture = np.ascontiguousarray(np.rot90(picture, camera.quarter_turns))
     for line, (text, colour) in enumerate(captions, start=1):
         cv2.putText(picture, text, (4, line * _CAPTION_PX), cv2.FONT_HERSHEY_PLAIN, 1.1, colour)
     return picture
-
-
-def _quarter_turns(camera: Camera) -> int:
-    """Return how often to turn the picture anticlockwise to bring the sky to the top."""
-    up_right, up_down = camera.rotation[2, :2]
-    return round(np.arctan2(up_right, -up_down) / (np.pi / 2))
 
 
 def _caption(sighting: Sighting) -> tuple[str, tuple[int, int, int]]:
