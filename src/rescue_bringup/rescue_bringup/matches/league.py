@@ -10,6 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rescue_bringup.bags.recording import Recording
+from rescue_core.errors import InputError
+
+from .controller.program import Controller
 
 Json = dict[str, Any]
 Rows = list[tuple[str, ...]]
@@ -57,6 +60,7 @@ class Setup(Generic[WorldT]):
     fingerprint: str
     new_graph: Callable[[Path, Json], Any] | None = None  # to run the nodes in other processes
     recording: Recording | None = None  # its folder lies within the match's
+    controller: Controller | None = None  # a team's own, which plays in place of our nodes
 
 
 class Played(NamedTuple):
@@ -98,6 +102,10 @@ class League(ABC, Generic[WorldT]):
         self, world: WorldT, robot_path: Path, params_path: Path | None, strategy: str | None
     ) -> Entry:
         """Read the robot and its parameters, and refuse whatever could not be played."""
+
+    def enter_controller(self, world: WorldT, robot_path: Path | None, name: str) -> Entry:
+        """Read the robot of a team's own controller. None stands for the league's own default."""
+        raise InputError(f"{world.path}: a Webots controller can only play a .wbt world")
 
     def outside_inputs(self, world: WorldT) -> object:
         """Return whatever else decides a match, for its fingerprint."""

@@ -40,6 +40,8 @@ def play_match(
 
         recording = setup.recording._replace(folder=folder / setup.recording.folder)
         setup = replace(setup, new_graph=partial(RecordedGraph, recording, setup.league.name))
+    if controller := setup.controller:
+        setup = replace(setup, controller=controller._replace(log=folder / controller.log))
     played = setup.league.play(setup, seed, show)
     robot_cpu_s = played.cpu_time_s - played.simulator_cpu_time_s
     result: Result = {

@@ -33,7 +33,7 @@ def world_summary(world: dict[str, Any]) -> str:
         ("Game time", f"{world['game_time_s']} s"),
         ("Max score", f"{world['max_score']:.2f}"),
     ]
-    return _table(rows)
+    return text_table(rows)
 
 
 def match_rows(result: Result) -> Rows:
@@ -60,7 +60,7 @@ def match_summary(result: Result) -> str:
     """Summarise one match."""
     title = ("Match", f"{result['world']}, seed {result['seed']}, strategy {result['strategy']}")
     lost = _largest_first(result["losses"], "{:.2f}")
-    return _table([title, *match_rows(result), ("Points lost", lost)])
+    return text_table([title, *match_rows(result), ("Points lost", lost)])
 
 
 def bench_summary(results: Sequence[Result]) -> str:
@@ -96,7 +96,7 @@ def _league_summary(results: Sequence[Result], tokens: Figure, mapped: Figure) -
         )
         for result in results
     ]
-    return f"{_table(rows, numbers=True)}\n\n{_table(_totals(results, tokens, mapped))}"
+    return f"{text_table(rows, numbers=True)}\n\n{text_table(_totals(results, tokens, mapped))}"
 
 
 def _totals(results: Sequence[Result], tokens: Figure, mapped: Figure) -> Rows:
@@ -142,7 +142,7 @@ def _largest_first(losses: dict[str, float], layout: str) -> str:
     return ", ".join(parts) or "none"
 
 
-def _table(rows: Rows, numbers: bool = False) -> str:
+def text_table(rows: Rows, numbers: bool = False) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     align = str.rjust if numbers else str.ljust
     lines = ([row[0].ljust(widths[0]), *map(align, row[1:], widths[1:])] for row in rows)

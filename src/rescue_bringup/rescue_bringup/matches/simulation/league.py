@@ -8,6 +8,7 @@ import numpy as np
 from rescue_bringup.report.simulation import simulation_sections
 from rescue_core.errors import InputError
 from rescue_core.robot_design import load_design
+from rescue_sim.erebus.default_robot import default_robot
 from rescue_sim.erebus.generator.generate import generate_world
 from rescue_sim.erebus.worlds.loader import load_world
 from rescue_sim.erebus.worlds.model import World
@@ -49,40 +50,47 @@ class SimulationLeague(League[World]):
         from rescue_bringup.parameters import load_parameters
         from rescue_drivers.erebus.requirements import check_drivable
 
-        if world.missing_presets:
-            raise InputError(
-                f"{world.path}: cannot be played without the Area 4 preset "
-                f"../protos/{world.missing_presets[0]}.proto; put it in Erebus's game/worlds/"
-            )
+        _check_presets(world)
         design = load_design(robot_path)
         check_drivable(design, robot_path)
         parameters = load_parameters(params_path, strategy)
         return Entry(design, parameters, parameters["planner"]["strategy"], design.notices)
 
+    def enter_controller(self, world: World, robot_path: Path | None, name: str) -> Entry:
+        _check_presets(world)
+        design = load_design(robot_path) if robot_path else default_robot()
+        return Entry(design, {}, name, design.notices)
+
     def outside_inputs(self, world: World) -> object:
         return world.protos
 
     def play(self, setup: Setup[World], seed: int, show: Progress) -> Played:
-        from rescue_bringup.compose import drive
+        from rescue_bringup.compose import RobotLog, drive
         from rescue_sim.erebus.match import Match
+
+        from ..controller.play import Outcome, play_controller
 
         started_s = time.process_time()
         match = Match(setup.world, setup.entry.design, seed=seed, rough=setup.rough)
         referee = match.referee
-        log = drive(
-            match.robot,
-            setup.robot_path,
-            setup.entry.parameters,
-            lambda: show(referee.game_time_s, referee.score),
-            new_graph=setup.new_graph,
-        )
-        cpu_time_s = time.process_time() - started_s
+
+        def on_tick() -> None:
+            show(referee.game_time_s, referee.score)
+
+        if setup.controller:
+            outcome = play_controller(match, setup.controller, seed, on_tick)
+            log = RobotLog(np.empty((0, 4)), [], outcome.steps)  # its beliefs are its own
+        else:
+            outcome, parameters = Outcome(), setup.entry.parameters
+            log = drive(match.robot, setup.robot_path, parameters, on_tick, setup.new_graph)
+        cpu_time_s = time.process_time() - started_s + outcome.cpu_time_s
         referee.give_up()
         tokens = analysis.token_fates(referee, log.tokens)
         result = {
             "position_error_p95_m": analysis.position_error_p95_m(referee, log.poses),
             "losses": analysis.losses(referee, [token["fate"] for token in tokens]),
             **referee.result(),
+            **outcome.fields,
             "tokens": tokens,
             "wrong_cells": referee.map_score.wrong_cells if referee.map_score else (),
             "path": np.round(referee.path[::STEPS_PER_PATH_POINT], 4).tolist(),
@@ -91,3 +99,11 @@ class SimulationLeague(League[World]):
 
     def report_sections(self, world: World, result: Json) -> dict[str, str]:
         return simulation_sections(world, result)
+
+
+def _check_presets(world: World) -> None:
+    if world.missing_presets:
+        raise InputError(
+            f"{world.path}: cannot be played without the Area 4 preset "
+            f"../protos/{world.missing_presets[0]}.proto; put it in Erebus's game/worlds/"
+        )
