@@ -1,7 +1,6 @@
 """The processes that hold the real robot's drivers."""
 
 import gc
-import signal
 
 from rescue_bringup.maze_nodes import BUS_DRIVERS, DRIVERS
 from rescue_bringup.pi import board
@@ -9,7 +8,7 @@ from rescue_bringup.pi.panel import CalibratingPanelNode
 from rescue_bringup.processes import arguments
 from rescue_bringup.processes.heartbeat import Heartbeat
 from rescue_bringup.processes.open_graph import OpenGraph
-from rescue_bringup.processes.supervisor import STOP_SIGNALS
+from rescue_bringup.processes.stopping import stop_requests
 from rescue_core.maze_robot import load_maze_robot
 from rescue_drivers.nodes.dispenser import DispenserNode
 from rescue_drivers.nodes.driver import DriverNode, run_free
@@ -28,10 +27,8 @@ def main(argv: list[str]) -> int:
     parser.add_argument("group", choices=GROUPS)
     options, ros_args = arguments.parse(parser, argv)
     robot_file, parameters = arguments.robot_and_parameters("maze", options)
-    stops: list[int] = []
-    for number in STOP_SIGNALS:  # an exception could strike in mid-transfer, with the bus locked
-        signal.signal(number, lambda number, _: stops.append(number))
     with (
+        stop_requests() as is_stopping,
         board.open_hardware(load_maze_robot(robot_file), options.group == "bus") as hardware,
         Heartbeat() as heartbeat,
         OpenGraph(robot_file, parameters, ros_args) as graph,
@@ -41,7 +38,7 @@ def main(argv: list[str]) -> int:
 
         def keep_running() -> bool:
             heartbeat.beat()
-            return not stops
+            return not is_stopping()
 
         run_free(drivers, hardware.board, graph.executor.spin_once, keep_running)
     return 0

@@ -14,6 +14,7 @@ from rescue_bringup.graph import Graph
 from rescue_bringup.parameters import Parameters
 from rescue_bringup.processes.heartbeat import Heartbeat
 from rescue_bringup.processes.roll_call import Attendee, RollCall
+from rescue_bringup.processes.stopping import stop_requests
 from rescue_core.errors import InputError
 
 ROLL_CALL_S = 60.0
@@ -48,8 +49,8 @@ class OpenGraph(Graph):
         """Run the nodes until interrupted."""
         attendee = Attendee(self._nodes[-1])
         gc.freeze()
-        with Heartbeat() as heartbeat:
-            while True:
+        with stop_requests() as is_stopping, Heartbeat() as heartbeat:
+            while not is_stopping():
                 heartbeat.beat()
                 attendee.answer_if_ready()
                 self.executor.spin_once(timeout_sec=_POLL_S)

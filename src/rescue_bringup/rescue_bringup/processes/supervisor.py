@@ -6,10 +6,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Collection, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 
+from rescue_bringup.processes.stopping import stop_requests
+
 BAD_INPUT = 2  # an exit status that a restart cannot cure
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 RESTART_SPACING_S = 1.0  # between two starts of one process
 GRACE_S = 10.0  # for a process to clean up, before it is killed
 _POLL_S = 0.05
@@ -35,28 +37,23 @@ def supervise(processes: Sequence[Process]) -> int:
     Return the exit status of an essential process, `BAD_INPUT` if any process refuses its input,
     or 0 after SIGINT or SIGTERM.
     """
-    signals: list[int] = []
-    handlers = {n: signal.signal(n, lambda n, _: signals.append(n)) for n in STOP_SIGNALS}
     running: dict[Process, subprocess.Popen[bytes]] = {}
     next_start_s = dict.fromkeys(processes, time.monotonic())
-    try:
-        while not signals:
+    with stop_requests() as is_stopping, ExitStack() as clean_up:
+        clean_up.callback(_stop, running.values())
+        while not is_stopping():
             for process in processes:
                 if process not in running:
                     if time.monotonic() >= next_start_s[process]:
                         running[process] = subprocess.Popen(process.command, preexec_fn=_tether)
                         next_start_s[process] = time.monotonic() + RESTART_SPACING_S
-                elif (status := running[process].poll()) is not None and not signals:
+                elif (status := running[process].poll()) is not None and not is_stopping():
                     if process.is_essential or status == BAD_INPUT:
                         return status if status >= 0 else 1
                     print(f"{process.name} ended ({status}); restarting it", file=sys.stderr)
                     del running[process]
             time.sleep(_POLL_S)
-        return 0
-    finally:
-        _stop(running.values())
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
+    return 0
 
 
 def _tether() -> None:

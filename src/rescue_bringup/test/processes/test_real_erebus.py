@@ -54,6 +54,18 @@ def Robot():
     robot.step = step
     return robot
 """
+HANGS_ONCE = """
+import time
+from pathlib import Path
+from rescue_planner.strategies.points import PointsStrategy
+
+class HangsOnce(PointsStrategy):
+    def explore(self, pilot):
+        if Path("killed").exists() and not Path("hung").exists():
+            Path("hung").touch()
+            time.sleep(3600)
+        yield from super().explore(pilot)
+"""
 
 
 def children_of(pid):
@@ -61,7 +73,7 @@ def children_of(pid):
     return {Path(f"/proc/{pid}/cmdline").read_text().split("\0")[3]: int(pid) for pid in pids}
 
 
-def test_killed_nodes_do_not_lose_the_match(tmp_path, small_world, monkeypatch):
+def test_killed_and_hung_nodes_do_not_lose_the_match(tmp_path, small_world, monkeypatch):
     package = tmp_path / "lib/controller/python/controller"
     package.mkdir(parents=True)
     source = CONTROLLER.format(world=str(small_world("simulation", 28)), robot=str(ROBOT))
@@ -69,7 +81,8 @@ def test_killed_nodes_do_not_lose_the_match(tmp_path, small_world, monkeypatch):
     monkeypatch.setenv("WEBOTS_HOME", str(tmp_path))
     (tmp_path / "patient.yaml").write_text("erebus_bridge: {ros__parameters: {deadline_s: 1}}")
     command = [sys.executable, "-m", "rescue_bringup", "erebus", "--params", "patient.yaml"]
-    run = subprocess.Popen(command, cwd=tmp_path)
+    (tmp_path / "faulty.py").write_text(HANGS_ONCE)
+    run = subprocess.Popen([*command, "--strategy", "faulty:HangsOnce"], cwd=tmp_path)
     try:
         deadline_s = time.monotonic() + 600
         while not (tmp_path / "under way").exists():
@@ -84,6 +97,7 @@ def test_killed_nodes_do_not_lose_the_match(tmp_path, small_world, monkeypatch):
         run.terminate()
         run.wait()
     result = json.loads((tmp_path / "result.json").read_text())
+    assert (tmp_path / "hung").exists()
     assert result["exit_bonus"]  # so the new planner knew the start tile
     assert result["misidentifications"] == 0  # and what had been reported
     assert result["map_correctness"] > 0.3
