@@ -16,6 +16,7 @@ _Fields = dict[str, dict[str, dataclasses.Field[Any]]]
 FILE_LIMIT_BYTES = 100_000
 _SECTION = "ros__parameters"
 _EVERY_NODE = "**"
+_OF_ROS = ("use_sim_time", "start_type_description_service")  # which change nothing here
 
 
 def load_parameters(
@@ -83,17 +84,29 @@ def _apply(document: Any, fields: _Fields, parameters: Parameters) -> None:
     if not isinstance(document, dict | None):
         raise ValueError(f"not a parameter file: expected node names, each with '{_SECTION}'")
     for key, body in (document or {}).items():
-        node = str(key).lstrip("/")
+        node = str(key).removeprefix("/**/").lstrip("/")
         if node not in (*fields, _EVERY_NODE):
             raise ValueError(f"there is no node {node!r}{suggest(node, fields)}")
-        if not isinstance(body, dict) or not isinstance(body.get(_SECTION, 0), dict | None):
-            raise ValueError(f"{key} needs its parameters under '{_SECTION}:'")
         nodes = list(fields) if node == _EVERY_NODE else [node]
-        for name, value in (body[_SECTION] or {}).items():
+        for name, value in _section(key, body).items():
             owners = [owner for owner in nodes if name in fields[owner]]
-            if not owners and name != "use_sim_time":  # lock-step nodes go by stamps alone
-                known = [known for owner in nodes for known in fields[owner]]
-                raise ValueError(f"{node} has no parameter {name!r}{suggest(str(name), known)}")
+            if not owners and name not in _OF_ROS:
+                raise ValueError(f"{node} has no parameter {name!r}{_hint(name, nodes, fields)}")
             for owner in owners:
                 field = fields[owner][name]
                 parameters[owner][name] = checked(value, field, type(field.default), name)
+
+
+def _section(node: str, body: Any) -> dict[str, Any]:
+    """A parameter that stands beside the section, for want of an indent, must not go unnoticed."""
+    if not isinstance(body, dict) or set(body) != {_SECTION}:
+        raise ValueError(f"{node} needs its parameters indented under '{_SECTION}:'")
+    if not isinstance(body[_SECTION], dict | None):
+        raise ValueError(f"{node} needs each parameter as 'name: value', with the space")
+    return body[_SECTION] or {}
+
+
+def _hint(name: str, nodes: list[str], fields: _Fields) -> str:
+    if owner := next((owner for owner in fields if name in fields[owner]), None):
+        return f"; it belongs under {owner!r}"
+    return suggest(str(name), (known for node in nodes for known in fields[node]))

@@ -21,6 +21,8 @@ def planner(line):
         "\ufeff" + planner("time_reserve_s: 20.0").replace("\n", "\r\n"),
         planner("time_reserve_s: 20.0").replace("  ", "\t"),
         planner("time_reserve_s: 20.0").replace("planner", "/**"),
+        planner("time_reserve_s: 020").replace("planner", "/**/planner"),
+        planner("time_reserve_s: 20\n    use_sim_time: true"),
     ],
 )
 def test_a_value_is_read_however_it_was_typed(tmp_path, text):
@@ -41,6 +43,10 @@ def test_a_value_is_read_however_it_was_typed(tmp_path, text):
         (planner("max_looks: yes"), "whole number"),
         ("erebus_bridge: {ros__parameters: {tick_ms: 50}}", "one of 16, 32"),
         ("planner:\n  max_looks: 1", "ros__parameters"),
+        (planner("max_looks: 1\n  time_reserve_s: 20"), "indented under 'ros__parameters:'"),
+        (planner("max_looks:1"), "'name: value', with the space"),
+        (planner("drift_m: 0.01"), "it belongs under 'pose'"),
+        (planner("max_looks: 1e400"), "whole number"),
         ("planner: [", "not valid YAML"),
         ("- a list", "not a parameter file"),
     ],

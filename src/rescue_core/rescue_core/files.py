@@ -3,12 +3,12 @@
 import codecs
 import json
 import os
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from rescue_core.errors import InputError
+from rescue_core.strict_yaml import MOST_DEPTH, parse_yaml
 
 
 def read_bytes(path: Path, limit_bytes: int) -> bytes:
@@ -25,66 +25,57 @@ def read_bytes(path: Path, limit_bytes: int) -> bytes:
 def read_text(path: Path, limit_bytes: int) -> str:
     """Return the text with Unix line ends, whichever encoding an editor saved it in."""
     data = read_bytes(path, limit_bytes)
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
+        text = data.decode(json.detect_encoding(data))  # UTF-8, 16 or 32, with a BOM or without
     except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")  # what Windows calls ANSI
+        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")  # Windows' ANSI
     if "\0" in text:
         raise InputError(f"{path}: not a text file")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\N{BYTE ORDER MARK}", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_json(path: Path, limit_bytes: int) -> Any:
-    text = read_text(path, limit_bytes)
+    text = read_text(path, limit_bytes).replace("\N{NO-BREAK SPACE}", " ")
     try:
-        return json.loads(text)
+        document = json.loads(text, object_pairs_hook=_without_repeats)
+        _check_depth(document)
     except json.JSONDecodeError as error:
-        raise InputError(f"{path}: not valid JSON: {error.msg} at line {error.lineno}") from None
+        raise InputError(f"{path}: not valid JSON at line {error.lineno}: {error.msg}") from None
     except RecursionError:
-        raise InputError(f"{path}: nested too deeply") from None
+        raise InputError(f"{path}: nested more than {MOST_DEPTH} deep") from None
+    except KeyError as error:
+        raise InputError(f"{path}: {error} is given twice") from None
     except ValueError:
         raise InputError(f"{path}: holds a number with too many digits") from None
+    return document
 
 
-class _StrictLoader(yaml.SafeLoader):
-    """PyYAML would be slow to refuse deep nesting, and keep the last of two equal keys."""
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """An entry that was copied and not renamed would silently replace its original."""
+    entries = dict(pairs)
+    if len(entries) < len(pairs):
+        raise KeyError(Counter(key for key, _ in pairs).most_common(1)[0][0])
+    return entries
 
-    _MOST_DEPTH = 32
-    _depth = 0
 
-    def compose_node(self, parent: Any, index: Any) -> Any:
-        if self._depth >= self._MOST_DEPTH:
+def _check_depth(value: Any, depth: int = 1) -> None:
+    if isinstance(value, dict | list):
+        if depth > MOST_DEPTH:
             raise RecursionError
-        self._depth += 1
-        node = super().compose_node(parent, index)
-        self._depth -= 1
-        return node
+        for item in value.values() if isinstance(value, dict) else value:
+            _check_depth(item, depth + 1)
 
-    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
-        mapping = super().compose_mapping_node(anchor)
-        seen = set()
-        for key in (key for key, _ in mapping.value if isinstance(key, yaml.ScalarNode)):
-            if key.value in seen:
-                problem = f"{key.value} is given twice"
-                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
-            seen.add(key.value)
-        return mapping
+
+def read_yaml_text(path: Path, limit_bytes: int) -> str:
+    """YAML takes neither tabs nor the no-break spaces that come with text from a web page."""
+    return read_text(path, limit_bytes).replace("\N{NO-BREAK SPACE}", " ").expandtabs(2)
 
 
 def read_yaml(path: Path, limit_bytes: int) -> Any:
-    text = read_text(path, limit_bytes)
     try:
-        return yaml.load(text.replace("\N{NO-BREAK SPACE}", " ").expandtabs(2), _StrictLoader)
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f" at line {mark.line + 1}" if mark else ""
-        problem = getattr(error, "problem", error)
-        raise InputError(f"{path}: not valid YAML{place}: {problem}") from None
-    except RecursionError:
-        raise InputError(f"{path}: nested too deeply") from None
-    except ValueError as error:  # such as a date that does not exist
-        raise InputError(f"{path}: not valid YAML: {error}") from None
+        return parse_yaml(read_yaml_text(path, limit_bytes))
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def write_text(path: Path, text: str) -> None:

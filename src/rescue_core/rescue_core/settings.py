@@ -8,7 +8,9 @@ from typing import Any, TypeVar, get_args, get_origin
 
 Settings = TypeVar("Settings")
 
+TYPO_LIKENESS = 0.65  # for `suggest`, where an unknown name may also be meant as it is
 _WANTED = {float: "a number", int: "a whole number", bool: "true or false", str: "text"}
+_LONGEST_NUMERAL = 10**20  # that stands for text, as in `name: 2026`
 
 
 def setting(
@@ -39,7 +41,7 @@ def settings_from(settings_type: type[Settings], document: Any, place: str = "")
 
 def checked(value: Any, about: Field[Any], kind: Any, name: str) -> Any:
     """Return a user's value as `kind`, or raise `ValueError` if the setting does not allow it."""
-    if isinstance(kind, UnionType):  # an optional section
+    if isinstance(kind, UnionType):  # something optional
         return None if value is None else checked(value, about, get_args(kind)[0], name)
     if get_origin(kind) is tuple:
         if not isinstance(value, list):
@@ -53,22 +55,25 @@ def checked(value: Any, about: Field[Any], kind: Any, name: str) -> Any:
         raise ValueError(f"{name} must be {_WANTED[kind]}")
     bounds, choices = about.metadata["bounds"], about.metadata["choices"]
     if bounds and not bounds[0] <= converted <= bounds[1]:
-        raise ValueError(f"{name} must be from {bounds[0]} to {bounds[1]}, not {value}")
+        raise ValueError(f"{name} must be from {bounds[0]} to {bounds[1]}, not {converted:.10g}")
     if choices and converted not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(str, choices))}")
     return converted
 
 
-def suggest(name: str, known: Iterable[str]) -> str:
-    nearest = difflib.get_close_matches(name, list(known), n=1, cutoff=0.0)
-    return f"; did you mean {nearest[0]!r}?" if nearest else ""
+def suggest(name: str, known: Iterable[str], least_likeness: float = 0.0) -> str:
+    """Return the end of a message, which names the nearest known name if one is near enough."""
+    by_lower = {candidate.lower(): candidate for candidate in known}
+    nearest = difflib.get_close_matches(name.lower(), by_lower, n=1, cutoff=least_likeness)
+    return f"; did you mean {by_lower[nearest[0]]!r}?" if nearest else ""
 
 
 def _converted(value: Any, kind: type) -> Any:
-    """Take 1 for 1.0 and 1.0 for 1, and 1e-3, which YAML reads as text. None if it does not fit."""
-    if type(value) is kind:
-        return value
-    if kind not in (int, float) or type(value) not in (int, float, str):
+    """Take 1 for 1.0, 1.0 for 1, and 1e-3, which YAML reads as text. None if it does not fit."""
+    if kind not in (int, float):
+        is_numeral = kind is str and type(value) is int and abs(value) < _LONGEST_NUMERAL
+        return kind(value) if type(value) is kind or is_numeral else None
+    if type(value) not in (int, float, str):
         return None
     try:
         number = float(value)

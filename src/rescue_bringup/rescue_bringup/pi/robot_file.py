@@ -11,8 +11,9 @@ from typing import Any
 import yaml
 
 from rescue_core.errors import InputError
-from rescue_core.files import read_text, read_yaml, write_text
+from rescue_core.files import read_bytes, read_yaml_text, write_bytes, write_text
 from rescue_core.maze_robot import FILE_LIMIT_BYTES, load_maze_robot
+from rescue_core.strict_yaml import parse_yaml
 
 Key = tuple[str | int, ...]  # such as ("tofs", 2, "offset_m")
 Changes = Mapping[Key, Any]
@@ -29,9 +30,8 @@ class RobotFile:
     def update(self, changes: Changes) -> None:
         """Make all the changes, or none."""
         load_maze_robot(self.path)
-        before = read_text(self.path, FILE_LIMIT_BYTES)
-        text = before.replace("\N{NO-BREAK SPACE}", " ").expandtabs(2).rstrip("\n") + "\n"
-        wanted = _unshared(read_yaml(self.path, FILE_LIMIT_BYTES))
+        text = read_yaml_text(self.path, FILE_LIMIT_BYTES).rstrip("\n") + "\n"
+        wanted = _unshared(parse_yaml(text))
         for (*parents, name), value in changes.items():
             if parents[0] not in wanted:
                 wanted[parents[0]] = {}
@@ -39,17 +39,17 @@ class RobotFile:
         try:
             for key, value in changes.items():
                 text = _edited(text, key, value)
-            is_right = yaml.safe_load(text) == wanted
-        except yaml.YAMLError:
+            is_right = parse_yaml(text) == wanted
+        except (yaml.YAMLError, ValueError):
             is_right = False
         if not is_right:
             listed = "; ".join(f"{describe(key)}: {value}" for key, value in changes.items())
             raise InputError(f"{self.path}: its layout cannot be edited safely; type in {listed}")
         self._check(text)
         if not self._has_backup:
-            _write_to_the_card(self.backup, before)
+            _write_to_the_card(self.backup, read_bytes(self.path, FILE_LIMIT_BYTES))
             self._has_backup = True
-        _write_to_the_card(self.path, text)
+        _write_to_the_card(self.path, text.encode())
 
     def _check(self, text: str) -> None:
         with tempfile.TemporaryDirectory() as folder:
@@ -104,9 +104,9 @@ def _written(value: Any) -> str:
     return yaml.safe_dump([value], default_flow_style=True).strip()[1:-1]
 
 
-def _write_to_the_card(path: Path, text: str) -> None:
+def _write_to_the_card(path: Path, content: bytes) -> None:
     """A robot is switched off without warning, so leave nothing waiting in memory."""
-    write_text(path, text)
+    write_bytes(path, content)
     for place in (path, path.parent):
         descriptor = os.open(place, os.O_RDONLY)
         os.fsync(descriptor)
