@@ -85,8 +85,22 @@ def test_a_hole_collides_only_if_its_tile_has_a_wall():
     assert all(solid.collides for solid in load("trap TRUE topWall 1").solids)
 
 
-def test_an_integer_that_overflows_is_no_wall():
-    assert load("topWall 152587890625").solids == ()
+@pytest.mark.parametrize("code", ["152587890625", "1.5"])
+def test_what_webots_cannot_read_as_an_integer_is_no_wall(code):
+    assert load(f"topWall {code}").solids == ()
+
+
+def test_a_misspelt_field_is_named():
+    assert load("topwall 1 colourOfMine 2").notices == (
+        "the field 'topwall' is skipped, as in Webots; did you mean 'topWall'?",
+    )
+
+
+def test_the_referee_finds_the_first_def_of_a_name_and_use_the_latest():
+    boxes = " ".join(f"DEF S Shape {{ geometry Box {{ size {n} 1 1 }} }}" for n in (1, 2))
+    world = load(extra=f"DEF start0max Pose {{ translation 9 0 9 children [ {boxes} USE S ] }}")
+    assert world.start_zone.max_xz == (0, 0)
+    assert [box.size_m[0] for box in world.solids] == [1, 2, 2]
 
 
 @pytest.mark.parametrize(
@@ -238,6 +252,8 @@ def test_what_cannot_be_built_is_named():
     assert load(extra="Sofa { }").notices == ("Sofa nodes are not simulated",)
 
 
+POLYGONS = f"""Shape {{ geometry IndexedFaceSet {{ coord Coordinate {{ point [ {"0 " * 15} ] }}
+    coordIndex [ {"0 1 2 3 4 -1 " * 4001} ] }} }}"""
 DOUBLING = "DEF G0 Group { } " + " ".join(
     f"DEF G{n + 1} Group {{ children [ USE G{n} USE G{n} ] }}" for n in range(40)
 )
@@ -259,6 +275,10 @@ DOUBLING = "DEF G0 Group { } " + " ".join(
         (text_of('floor "yes"'), "line 2, worldTile: floor needs"),
         (text_of("tileColor 1 1"), "needs 3 numbers"),
         (text_of("tileColor 1 1 1e999"), "out of range"),
+        (text_of(extra="Victim { rotation NaN NaN NaN NaN }"), "rotation is .* not a number"),
+        (text_of("topWall TRUE"), "as before 2021"),
+        (text_of(extra=POLYGONS), "over 20000 in all"),
+        (text_of(extra="#\n" * 10**6), "over 1,000,000 words"),
         (text_of("topWall 1.2.3"), "not a number"),
         (text_of("curve [0 0 0 7]", node="halfTile"), "from 0 to 4"),
         (text_of(data="soon"), "customData"),
@@ -290,6 +310,16 @@ def test_any_editors_file_reads_the_same(tmp_path, generated, encoding, newline)
     path = tmp_path / "saved.wbt"
     path.write_text(generated, encoding=encoding, newline=newline)
     assert answer_matrix(load_world(path)) == answer_matrix(world_from_text(generated, path))
+
+
+def test_a_world_saved_during_a_game_is_the_same_world(generated):
+    assert "start TRUE" in generated
+    robot = """DEF ROBOT0 custom_robot { hidden position_0_0 3.1e-08 hidden linearVelocity_0 nan 0 0
+        translation -1.05e-13 -0.03 0 controller "<extern>" }"""
+    text = generated.replace("start TRUE", "").replace("Victim {", "Victim { found TRUE") + robot
+    saved, clean = (world_from_text(t, Path("one.wbt")) for t in (text, generated))
+    assert (answer_matrix(saved), saved.notices) == (answer_matrix(clean), ())
+    assert max_score(saved) == max_score(clean)
 
 
 def test_a_file_cut_anywhere_is_refused(generated):

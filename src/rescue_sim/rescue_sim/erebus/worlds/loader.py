@@ -10,6 +10,7 @@ from rescue_core.files import read_text
 from .model import Placement, Sign, Tile, World, Zone
 from .scenery import Scenery
 from .signs import SIGN_TYPES, read_sign
+from .spelling import misspelt_fields
 from .tiles import SIDE_NAMES, TILE_TYPES, read_tile, tile_solids
 from .vrml import Document, Node, WorldError, parse
 
@@ -22,6 +23,7 @@ START_YAWS_RAD = (0.0, -1.57, 3.14, 1.57)  # facing the top, right, bottom and l
 Z_AXIS_ROUNDS_SINCE = 2022
 
 _BACKDROP = ("WorldInfo", "Viewpoint", "TexturedBackground", "TexturedBackgroundLight", "PROTO")
+_ROBOTS = ("MAINSUPERVISOR", "ROBOT0")  # the second is in a world that was saved during a game
 
 
 def load_world(path: Path) -> World:
@@ -43,6 +45,8 @@ def _build(text: str, path: Path) -> World:
         raise WorldError("not a Webots world: it does not begin with #VRML_SIM")
     document = parse(text)
     tile_nodes = [node for node in _named(document, "WALLTILES").nodes() if node.type in TILE_TYPES]
+    start_tile = _named(document, "START_TILE")
+    start_tile.fields["start"] = [True]  # the referee clears it in a game, and Webots may save that
     tiles = _read_tiles(tile_nodes)
     protos = _protos_beside(path)
     scenery = Scenery(protos, upright_rounds=int(header[1] or 0) < Z_AXIS_ROUNDS_SINCE)
@@ -51,6 +55,7 @@ def _build(text: str, path: Path) -> World:
         if node.flag("obstacle"):
             scenery.add_tile_obstacle(node, *tile.centre_xz)
     signs, notices = _read_signs(sign_nodes)
+    notices += misspelt_fields([*tile_nodes, *sign_nodes])
     notices += scenery.notices + [
         f"the Area 4 preset {name}.proto is not in ../protos/, so this world cannot be played; "
         "put the world in Erebus's game/worlds/ folder"
@@ -70,7 +75,7 @@ def _build(text: str, path: Path) -> World:
         obstacles_xz=tuple(node.vector("translation", 0, 0, 0)[::2] for node in obstacles),
         tokens=tuple(sign for sign in signs if sign.code),
         fakes=tuple(sign for sign in signs if not sign.code),
-        start=Placement(*start_zone.centre_xz, _start_yaw(_named(document, "START_TILE"))),
+        start=Placement(*start_zone.centre_xz, _start_yaw(start_tile)),
         start_zone=start_zone,
         checkpoints=_zones(document, "checkpoint"),
         swamps=_zones(document, "swamp"),
@@ -111,8 +116,8 @@ def _read_tiles(nodes: list[Node]) -> tuple[Tile, ...]:
 def _sort_nodes(document: Document, scenery: Scenery) -> list[Node]:
     """Hand everything that is neither tile nor sign to the scenery, and return the signs."""
     signs = []
-    for root in document.roots:
-        if root.type in _BACKDROP or root.name == "MAINSUPERVISOR":
+    for root in dict.fromkeys(document.roots):  # a USE at the top adds nothing
+        if root.type in _BACKDROP or root.name in _ROBOTS:
             continue
         for node in root.nodes() if root.type == "Group" else (root,):
             if node.type in SIGN_TYPES:

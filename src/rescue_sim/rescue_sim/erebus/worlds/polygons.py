@@ -17,8 +17,9 @@ def triangulate(points: Array, face: list[int]) -> list[tuple[int, int, int]]:
     axis = int(np.argmax(np.abs(normal)))
     flat = corners[:, (axis + 1) % 3] + 1j * np.sign(normal[axis]) * corners[:, (axis + 2) % 3]
     left, triangles = list(range(len(face))), []
+    misses = 0
     for _ in range(TRIES_PER_CORNER * len(face)):
-        if len(left) == 3:
+        if len(left) == 3 or misses == len(left):
             break
         a, b, c = left[-1], left[0], left[1]
         others = flat[left[2:-1]]
@@ -29,9 +30,9 @@ def triangulate(points: Array, face: list[int]) -> list[tuple[int, int, int]]:
         convex = ((flat[c] - flat[b]) * np.conj(flat[b] - flat[a])).imag > -1e-12
         if convex and not inside.any():
             triangles.append((face[a], face[b], face[c]))
-            left = [a, *left[1:-1]]
+            left, misses = [a, *left[1:-1]], 0
         else:
-            left = [*left[1:], b]
+            left, misses = [*left[1:], b], misses + 1
     return triangles + _fan([face[index] for index in left])
 
 

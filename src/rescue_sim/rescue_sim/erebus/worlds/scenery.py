@@ -19,6 +19,7 @@ from .vrml import MAX_DEPTH, Node, WorldError, parse
 # USE can repeat a subtree any number of times, so the file's size does not bound these.
 MAX_NODES = 5000
 MAX_MESH_VALUES = 500_000
+MAX_POLYGON_CORNERS = 20_000  # of faces with more than four, which are slow to split
 MAX_PRESET_BYTES = 1_000_000
 
 OBSTACLE_COLOUR = (0.45, 0.45, 0.45)
@@ -48,7 +49,7 @@ class Scenery:
         self._protos = protos
         self._round_axes = turn(1, 0, 0, -math.pi / 2) if upright_rounds else np.eye(3)
         self._presets: dict[str, Node] = {}
-        self._node_count = self._mesh_values = 0
+        self._node_count = self._mesh_values = self._polygon_corners = 0
 
     def add(self, node: Node, surface: Surface) -> None:
         """Add a top-level node and all below it."""
@@ -71,8 +72,8 @@ class Scenery:
             self.notices.append("movable objects are held fixed")
         if node.type in _GROUPS:
             inner = frame if node.type == "Group" else frame.enter(node)
+            solid = collides or bool(node.nodes("boundingObject"))
             for child in node.nodes():
-                solid = collides or bool(node.nodes("boundingObject"))
                 self._visit(child, inner, surface, solid, depth + 1)
         elif node.type == "Shape":
             self._add_shape(node, frame, surface, collides)
@@ -167,6 +168,9 @@ class Scenery:
         points = np.reshape(coordinates, (-1, 3))
         faces = [list(face) for real, face in groupby(indices, lambda index: index >= 0) if real]
         fits = [face for face in faces if max(face) < len(points)]  # Webots skips the others
+        self._polygon_corners += sum(len(face) for face in fits if len(face) > 4)
+        if self._polygon_corners > MAX_POLYGON_CORNERS:
+            raise mesh.error(f"faces of over four corners have over {MAX_POLYGON_CORNERS} in all")
         triples = [triple for face in fits for triple in triangulate(points, face)]
         return np.asarray(points[np.array(triples, dtype=int).reshape(-1, 3)])
 

@@ -2,15 +2,18 @@
 
 import builtins
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 MAX_DEPTH = 64
+MAX_WORDS = 1_000_000
 MAX_MAGNITUDE = 1e6  # beyond any length or angle in a maze, and far short of overflow
 INT32_LIMIT = 2**31
 
 _WORD = re.compile(r'#[^\n]*|"(?:[^"\\]|\\.)*+"?|[{}\[\]]|[^\s,{}\[\]"#]+', re.DOTALL)
 _STRING = re.compile(r'"((?:[^"\\]|\\.)*+)"', re.DOTALL)
+_NON_NUMBERS = ("nan", "NaN", "inf", "Infinity")  # which Webots and the world editor can write
 _Kind = TypeVar("_Kind")
 
 
@@ -46,7 +49,7 @@ class Node:
         """Return a field of real numbers."""
         numbers = self.values(name, float, *default)
         if not all(abs(number) <= MAX_MAGNITUDE for number in numbers):
-            raise self.error(f"{name} is out of range")
+            raise self.error(f"{name} is out of range, or not a number")
         return numbers
 
     def vector(self, name: str, *default: float) -> tuple[float, float, float]:
@@ -59,9 +62,11 @@ class Node:
         return self.numbers(name, default)[0]
 
     def integers(self, name: str, *default: int) -> tuple[int, ...]:
-        """Return a field of integers. As in Webots, one that overflows 32 bits is 0."""
+        """Return a field of integers. As in Webots, a fraction or one over 32 bits is 0."""
         numbers = self.values(name, float, *default)
-        return tuple(int(n) if -INT32_LIMIT <= n < INT32_LIMIT else 0 for n in numbers)
+        return tuple(
+            int(n) if -INT32_LIMIT <= n < INT32_LIMIT and not n % 1 else 0 for n in numbers
+        )
 
     def integer(self, name: str, default: int = 0) -> int:
         """Return a field of one integer."""
@@ -89,7 +94,7 @@ Value = float | bool | str | Node
 
 @dataclass(frozen=True)
 class Document:
-    """A file's top-level nodes, and the latest node under each DEF name."""
+    """A file's top-level nodes, and under each DEF name the first node, as a supervisor finds."""
 
     roots: tuple[Node, ...]
     named: dict[str, Node]
@@ -103,10 +108,11 @@ def parse(text: str) -> Document:
 class _Parser:
     def __init__(self, text: str) -> None:
         self._text = text
-        self._words = (match for match in _WORD.finditer(text) if match[0][0] != "#")
+        self._words = _words(text)
         self._next = next(self._words, None)
         self._line, self._offset = 1, 0
-        self._named: dict[str, Node] = {}
+        self._first: dict[str, Node] = {}
+        self._latest: dict[str, Node] = {}  # which is the one that USE means
 
     def document(self) -> Document:
         roots = []
@@ -118,7 +124,7 @@ class _Parser:
                 self._take()
             else:
                 roots.append(self._proto() if word == "PROTO" else self._node(depth=0))
-        return Document(tuple(roots), self._named)
+        return Document(tuple(roots), self._first)
 
     def _proto(self) -> Node:
         self._take()
@@ -139,18 +145,20 @@ class _Parser:
         word, name = self._take(), ""
         if word == "USE":
             name = self._take()
-            if name not in self._named:
+            if name not in self._latest:
                 raise self._error(f"USE {name[:40]!r} has no DEF before it")
-            return self._named[name]
+            return self._latest[name]
         if word == "DEF":
             name, word = self._take(), self._take()
         node = Node(self._identifier(word), self._line, name)
+        if name:
+            self._first.setdefault(name, node)
         self._expect("{")
         while (word := self._take()) != "}":
             if word != "hidden":  # Webots marks the state that it saves inside a proto
                 node.fields[self._identifier(word)] = self._field(depth + 1)
         if name:
-            self._named[name] = node
+            self._latest[name] = node
         return node
 
     def _field(self, depth: int) -> list[Value]:
@@ -208,5 +216,13 @@ class _Parser:
         return WorldError(f"line {self._line}: {cause}")
 
 
+def _words(text: str) -> Iterator[re.Match[str]]:
+    for count, match in enumerate(_WORD.finditer(text)):
+        if count == MAX_WORDS:
+            raise WorldError(f"over {MAX_WORDS:,} words and numbers")
+        if match[0][0] != "#":
+            yield match
+
+
 def _is_number(word: str) -> bool:
-    return bool(word) and word[0] in "+-.0123456789"
+    return bool(word) and (word[0] in "+-.0123456789" or word in _NON_NUMBERS)
