@@ -6,6 +6,7 @@ from rescue_drivers.nodes.battery import BatteryNode
 from rescue_drivers.nodes.cameras import OpenMvNode, UsbCamerasNode
 from rescue_drivers.nodes.dispenser import DispenserNode
 from rescue_drivers.nodes.driver import DriverNode
+from rescue_drivers.nodes.extra_sensors import ExtraSensorsNode
 from rescue_drivers.nodes.floor_light import FloorLightNode
 from rescue_drivers.nodes.imu import ImuNode
 from rescue_drivers.nodes.panel import PanelNode
@@ -20,6 +21,7 @@ BUS_DRIVERS: tuple[type[DriverNode], ...] = (
     ImuNode,
     FloorLightNode,
     BatteryNode,
+    ExtraSensorsNode,
     PanelNode,
 )
 DRIVERS = (*BUS_DRIVERS, DispenserNode, UsbCamerasNode, OpenMvNode)

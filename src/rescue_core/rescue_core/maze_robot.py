@@ -6,6 +6,7 @@ Positions are in base_link, which lies on the floor under the body's centre: x f
 # ruff: noqa: RUF009 (`setting` returns a dataclass field)
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import MISSING, dataclass
@@ -195,6 +196,18 @@ class Battery:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ExtraSensor:
+    """An I2C chip on the main bus, with a driver of the team's own."""
+
+    name: str = _required("Names its topic and its frame.")
+    driver: str = _required("Its SensorDriver, as module:Class.")
+    address: int = _required("On the main bus, or on its channel.", _ADDRESSES)
+    channel: int | None = setting(None, "On the multiplexer, if it is behind it.", _CHANNELS)
+    period_ms: int = setting(100, "How often it is read.", choices=(50, 100, 200, 500, 1000))
+    model: str = setting("", "The chip in the simulator, as module:Class; without, it is absent.")
+
+
+@dataclass(frozen=True, kw_only=True)
 class MazeRobot:
     format: int = setting(MISSING, "The version of this file.", choices=(FORMAT,))
     name: str = _required("What reports call it.")
@@ -211,14 +224,15 @@ class MazeRobot:
     cameras: tuple[CameraMount, ...] = _required("They look at the side walls.")
     dispenser: Dispenser = _required("Drops the rescue kits.")
     battery: Battery | None = setting(None, "A voltage monitor, if there is one.")
+    extra_sensors: tuple[ExtraSensor, ...] = setting((), "See docs/add-a-driver.md.")
 
 
 def load_maze_robot(path: Path | str) -> MazeRobot:
     document = read_yaml(Path(path), FILE_LIMIT_BYTES)
     try:
-        if not isinstance(document, dict) or "format" not in document:
+        if not isinstance(document, dict) or not {"format", "drive"} & set(document):
             raise ValueError(f"not a Maze robot file, which has 'format: {FORMAT}'")
-        if isinstance(document["format"], int) and document["format"] > FORMAT:
+        if isinstance(document.get("format"), int | float) and document["format"] > FORMAT:
             raise ValueError(f"written for a newer release; this one reads format {FORMAT}")
         robot = settings_from(MazeRobot, document)
         _check_parts(robot)
@@ -242,9 +256,9 @@ def _check_parts(robot: MazeRobot) -> None:
         raise ValueError("dispenser.pins must be four pins, IN1 to IN4")
     if not (robot.tofs and robot.cameras and robot.dispenser.chutes):
         raise ValueError("tofs, cameras and dispenser.chutes each need at least one entry")
-    for part in (*robot.tofs, *robot.cameras):
-        if not (part.name.isascii() and part.name.isidentifier()) or "__" in f"_{part.name}":
-            raise ValueError(f"the name {part.name!r} must be letters, digits and single _")
+    for name in _names(robot):
+        if not re.fullmatch(r"[A-Za-z]\w{0,49}", name, re.ASCII) or "__" in name:
+            raise ValueError(f"the name {name!r} must be letters, digits and single _, at most 50")
 
 
 def _check_wiring(robot: MazeRobot) -> None:
@@ -252,15 +266,23 @@ def _check_wiring(robot: MazeRobot) -> None:
     pins = [robot.switch_pin, robot.led_pin, *robot.dispenser.pins, *encoder_pins]
     _once("pin {}", [*pins, *(_BUS_1_PINS if 1 in (robot.bus, robot.imu.bus) else ())])
     _once("motor port {}", [motor.port for motor in robot.drive.motors])
-    _once("multiplexer channel {}", [robot.colour.channel, *(tof.channel for tof in robot.tofs)])
-    _once("the name {!r}", [part.name for part in (*robot.tofs, *robot.cameras)])
+    behind = [extra for extra in robot.extra_sensors if extra.channel is not None]
+    channels = [robot.colour.channel, *(tof.channel for tof in robot.tofs)]
+    _once("multiplexer channel {}", [*channels, *(extra.channel for extra in behind)])
+    _once("the name {!r}", _names(robot))
     _once("the device {!r}", [camera.device for camera in robot.cameras])
     _once("the {} chute", [chute.side for chute in robot.dispenser.chutes])
-    behind_mux = {Tof.address, *(tof.address for tof in robot.tofs)}
+    behind_mux = {Tof.address, *(tof.address for tof in robot.tofs), *(e.address for e in behind)}
     addresses = [robot.mux_address, robot.drive.address, *behind_mux]
     addresses += [robot.imu.address] if robot.imu.bus == robot.bus else []
     addresses += [robot.battery.address] if robot.battery else []
+    addresses += [extra.address for extra in robot.extra_sensors if extra not in behind]
     _once("I2C address {:#x}", addresses)
+
+
+def _names(robot: MazeRobot) -> list[str]:
+    kinds = robot.tofs, robot.cameras, robot.extra_sensors
+    return [part.name for parts in kinds for part in parts]
 
 
 def _once(what: str, values: Iterable[Any]) -> None:

@@ -41,11 +41,20 @@ def test_a_file_as_windows_saves_it_is_the_same_robot(tmp_path, encoding):
     assert load(tmp_path, text, encoding) == load_maze_robot(ROBOTS / "theseus.yaml")
 
 
+def test_a_padded_pin_and_a_number_for_a_name(tmp_path):
+    robot = load(tmp_path, THESEUS.replace("pin: 21", "pin: 021").replace("e: theseus", "e: 2026"))
+    assert (robot.led_pin, robot.name) == (21, "2026")
+
+
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
         ("format: 1", "format: 2", "newer release"),
-        ("format: 1", "", "not a Maze robot file"),
+        ("format: 1", "format: 2.0", "newer release"),
+        (THESEUS, "planner: {}", "not a Maze robot file"),
+        ("format: 1", "fromat: 1", "did you mean 'format'"),
+        ("led_pin: 21", "LED_PIN: 21", "did you mean 'led_pin'"),
+        ("led_pin: 21", "led_pin: 0x" + "f" * 5000, "led_pin must be a whole number"),
         ("top_rpm", "top_rmp", "no drive.top_rmp; did you mean 'top_rpm'"),
         ("led_pin: 21", "", "led_pin is missing"),
         ("led_pin: 21", "led_pin: 5", "pin 5 is used 2 times"),
@@ -62,7 +71,7 @@ def test_a_file_as_windows_saves_it_is_the_same_robot(tmp_path, encoding):
         ("[17, 27, 22, 25]", "17", "dispenser.pins must be a list"),
         ("{bus: 3, address: 0x28}", "3", "imu must hold bus, address"),
         ("{bus: 3,", "{bus: [3,", "not valid YAML at line"),
-        ("name: theseus", "name: " + "[" * 5000, "nested too deeply"),
+        ("name: theseus", "name: " + "[" * 5000, "nested more than 32 deep"),
     ],
     ids=lambda text: text[:30],
 )

@@ -14,14 +14,16 @@ from std_msgs.msg import String
 from rescue_bringup.graph import Graph
 from rescue_bringup.parameters import Parameters
 from rescue_core.files import read_text
+from rescue_core.maze_robot import load_maze_robot
 from rescue_core.robot_design import FILE_LIMIT_BYTES
 from rescue_core.ros.node import RescueNode
 from rescue_core.ros.topics import Topic
+from rescue_drivers.nodes.extra_sensors import extra_topic
 from rescue_interfaces.msg import VictimViews
 
 from .cdr import stamp_ms_of
 from .recording import SETUP_TOPIC, Recording, RunSetup
-from .wiring import wiring_of
+from .wiring import MAZE, wiring_of
 from .writer import BagWriter
 
 SETUP = Topic(SETUP_TOPIC, String, latched=True)
@@ -44,6 +46,9 @@ class RecorderNode(RescueNode):
         keeps: dict[Topic, Keep] = {t: partial(self._keep_input, t) for t in wiring.inputs}
         others = wiring.answers, wiring.reports, wiring.beliefs, wiring.fixtures, wiring.extras
         keeps |= {t: partial(self._keep, t) for t in chain(*others, *wiring.pictures)}
+        if league == MAZE:  # not in the wiring, since reading a bag must not need their drivers
+            own = map(extra_topic, load_maze_robot(robot_file).extra_sensors)
+            keeps |= {t: partial(self._keep, t) for t in own}
         if not recording.all_frames:
             for frames, views in wiring.pictures:
                 sieve = FrameSieve(keeps[frames], keeps[views])

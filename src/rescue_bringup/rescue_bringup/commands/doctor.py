@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rescue_bringup.pi import installation
 from rescue_bringup.pi.findings import Finding
+from rescue_core.errors import InputError
 
 from . import options, pi_options
 
@@ -26,14 +27,18 @@ def add_parser(subparsers: options.Subparsers) -> None:
     for name, does in _TRIALS.items():
         parser.add_argument(f"--{name}", action="store_true", help=does)
     parser.add_argument("--photos", type=Path, metavar="DIR", help="save photos for training")
+    parser.add_argument("--simulate", action="store_true", help="on simulated chips, with no Pi")
     parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> int:
     """Print a line for each thing. Any fault makes the exit status 1."""
+    if arguments.simulate and arguments.wiring:
+        raise InputError("--wiring needs the real robot: leave out --simulate")
     on_a_pi = installation.is_raspberry_pi()
     faults = _show(installation.check_installation(on_a_pi))
-    wants_robot = any(vars(arguments)[name] for name in (*_TRIALS, "photos", "robot", "params"))
+    about_the_robot = (*_TRIALS, "photos", "robot", "params", "simulate")
+    wants_robot = any(vars(arguments)[name] for name in about_the_robot)
     if not (on_a_pi or wants_robot):
         _show([Finding("devices", None, "not checked, as this is not a Raspberry Pi")])
     elif not faults:
@@ -46,7 +51,7 @@ def _examine(arguments: argparse.Namespace) -> Iterator[Finding]:
     from rescue_bringup.pi import trials
     from rescue_bringup.pi.probes import check, probe_devices
 
-    with pi_options.open_rig(arguments) as rig:
+    with pi_options.open_rig(arguments, arguments.simulate) as rig:
         for finding in probe_devices(rig):
             yield finding
             if finding.name == "pins" and not finding.is_well:

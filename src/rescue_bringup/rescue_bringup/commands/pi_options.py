@@ -35,7 +35,7 @@ def params_file(arguments: argparse.Namespace) -> Path:
 
 
 @contextmanager
-def open_rig(arguments: argparse.Namespace) -> Iterator["Rig"]:
+def open_rig(arguments: argparse.Namespace, simulated: bool = False) -> Iterator["Rig"]:
     from rescue_bringup.parameters import load_maze_parameters
     from rescue_bringup.pi import board
     from rescue_bringup.pi.rig import Rig
@@ -44,7 +44,7 @@ def open_rig(arguments: argparse.Namespace) -> Iterator["Rig"]:
 
     robot = load_maze_robot(robot_file(arguments))
     settings = WheelSettings(**load_maze_parameters(params_file(arguments))["wheels"])
-    with board.open_hardware(robot) as hardware:
+    with (board.open_simulated if simulated else board.open_hardware)(robot) as hardware:
         yield Rig(hardware, _ask, print, settings)
 
 

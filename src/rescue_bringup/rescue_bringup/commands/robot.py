@@ -39,9 +39,11 @@ def run(arguments: argparse.Namespace) -> int:
     from rescue_bringup.pi.drivers import GROUPS
     from rescue_bringup.processes.supervisor import executable, supervise
     from rescue_core.maze_robot import load_maze_robot
+    from rescue_drivers.nodes.extra_sensors import extra_topic
 
     robot, params = pi_options.robot_file(arguments), pi_options.params_file(arguments)
-    load_maze_robot(robot)
+    for sensor in load_maze_robot(robot).extra_sensors:
+        extra_topic(sensor)
     load_maze_parameters(params, arguments.strategy)
     installation.require_raspberry_pi()
     record = "" if arguments.no_record else _folder_to_record_in(arguments.out)

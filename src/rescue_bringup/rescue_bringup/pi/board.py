@@ -1,4 +1,4 @@
-"""Opens the real robot's hardware, for one user at a time."""
+"""Opens the robot's hardware: the real one for one user at a time, or a simulated one."""
 
 import fcntl
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from rescue_bringup.pi import installation
+from rescue_bringup.pi.rig import TICK_S
 from rescue_core.errors import InputError
 from rescue_core.maze_robot import MazeRobot
 from rescue_drivers.maze.chips import AdafruitChips
@@ -23,6 +24,19 @@ def open_hardware(robot: MazeRobot, owns_bus: bool = True) -> Iterator[Hardware]
             with suppress(OSError):  # a bus that will not open is the devices' to report
                 claims.enter_context(claimed(Path(f"/dev/i2c-{robot.bus}")))
         yield Hardware(robot, board, AdafruitChips(robot, board))
+
+
+@contextmanager
+def open_simulated(robot: MazeRobot) -> Iterator[Hardware]:
+    """Stand the robot on the start of a small field, with its libraries on simulated chips."""
+    from rescue_bringup.maze_compose import simulated_hardware
+    from rescue_sim.maze.generator import generate
+    from rescue_sim.maze.match import MazeMatch
+
+    match = MazeMatch(generate(0, (4, 4)), robot)
+    with simulated_hardware(robot, match, registers=True) as (hardware, board):
+        board.advance_to(TICK_S)  # until then it is booting, and waiting takes no time
+        yield hardware
 
 
 @contextmanager

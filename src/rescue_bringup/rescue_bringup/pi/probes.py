@@ -10,10 +10,11 @@ import numpy as np
 
 from rescue_bringup.pi.findings import Finding
 from rescue_bringup.pi.rig import Rig, Trouble
-from rescue_core.maze_robot import CameraMount, Tof
+from rescue_core.maze_robot import CameraMount, ExtraSensor, Tof
 from rescue_drivers.maze.battery import BatteryMonitor
 from rescue_drivers.maze.colour import FloorSensor
 from rescue_drivers.maze.device import DEVICE_ERRORS, Device, Level
+from rescue_drivers.maze.extra_sensor import ExtraDevice
 from rescue_drivers.maze.openmv import OpenMv
 from rescue_drivers.maze.tof import RangeSensor
 from rescue_drivers.maze.wheels import Shield
@@ -53,6 +54,7 @@ def probe_devices(rig: Rig) -> Iterator[Finding]:
             yield check("floor_colour", partial(_colour, rig, found))
         if robot.battery:
             yield check("battery", partial(_battery, rig))
+        yield from (check(s.name, partial(_extra, rig, s)) for s in robot.extra_sensors)
     yield check("imu", partial(_imu, rig))
     for mount in robot.cameras:
         yield check(mount.name, partial(_usb if mount.kind == "usb" else _openmv, rig, mount))
@@ -172,6 +174,18 @@ def _battery(rig: Rig) -> str:
     voltage_v = monitor.voltage_v()
     _require_health(monitor)
     return f"{voltage_v:.1f} V"
+
+
+def _extra(rig: Rig, sensor: ExtraSensor) -> str:
+    from rescue_drivers.nodes.extra_sensors import extra_topic  # the other probes need no ROS
+
+    topic = extra_topic(sensor)
+    with closing(ExtraDevice(rig.hardware, sensor)) as device:
+        rig.sleep(_LISTEN_S / 3)
+        message = device.message()
+        _require_health(device)
+    names = [name for name in message.get_fields_and_field_types() if name != "header"]
+    return f"{topic.name}: {', '.join(f'{name} {getattr(message, name)}' for name in names)}"
 
 
 def _imu(rig: Rig) -> str:

@@ -91,6 +91,10 @@ class AdafruitChips:
         assert self._robot.battery
         return INA219(self._bus, self._robot.battery.address)
 
+    def open_bus(self, channel: int | None) -> Any:
+        """Return the main bus, or one of the multiplexer's channels."""
+        return self._bus if channel is None else self._mux_channel(channel)
+
     def free_bus(self) -> None:
         """After an error the multiplexer's library keeps the lock, and would spin for ever."""
         with suppress(*DEVICE_ERRORS):  # there may be no bus at all

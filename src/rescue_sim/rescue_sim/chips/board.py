@@ -7,9 +7,10 @@ from typing import Any
 import serial
 from gpiozero.pins.mock import MockFactory
 
-from rescue_core.maze_robot import CameraMount, MazeRobot
+from rescue_core.maze_robot import CameraMount, ExtraSensor, MazeRobot
+from rescue_core.own_code import load_class
 from rescue_sim.chips.bno055 import Bno055
-from rescue_sim.chips.bus import Bus, Tca9548a
+from rescue_sim.chips.bus import Bus, ChipModel, Tca9548a
 from rescue_sim.chips.ina219 import Ina219
 from rescue_sim.chips.pca9685 import Pca9685
 from rescue_sim.chips.pins import QuadratureEncoder, Stepper
@@ -127,6 +128,12 @@ class SimulatedBoard:
         self._buses = {robot.bus: Bus(), robot.imu.bus: Bus()}
         self._buses[robot.bus].chips += filter(None, (self.mux, self.shield, self.battery))
         self._buses[robot.imu.bus].chips.append(self.imu)
+        self.extras = {sensor: _model_of(sensor) for sensor in robot.extra_sensors if sensor.model}
+        for sensor, chip in self.extras.items():
+            if sensor.channel is None:
+                self._buses[robot.bus].chips.append(chip)
+            else:
+                self.mux.channels[sensor.channel] = chip
 
     def _wire_pins(self) -> None:
         robot, drive = self._robot, self._robot.drive
@@ -167,7 +174,15 @@ class SimulatedBoard:
         self.imu.sense(body.orientation(), body.angular_velocity(), body.acceleration())
         if self.battery:
             self.battery.sense(body.battery_v)
+        for chip in self.extras.values():
+            chip.sense(body)
         if body.switch_on:
             self._switch.drive_low()
         else:
             self._switch.drive_high()
+
+
+def _model_of(sensor: ExtraSensor) -> ChipModel:
+    model = load_class(sensor.model, ChipModel, f"{sensor.name}'s model {sensor.model!r}")
+    chip: ChipModel = model(sensor.address)
+    return chip

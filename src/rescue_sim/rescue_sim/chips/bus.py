@@ -2,6 +2,7 @@
 
 import errno
 import os
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any
 
@@ -47,6 +48,14 @@ class Chip:
 
     def _load(self, register: int) -> int:
         return int(self.registers[register])
+
+
+class ChipModel(Chip, ABC):
+    """A chip that a team has added. See docs/add-a-driver.md."""
+
+    @abstractmethod
+    def sense(self, body: Any) -> None:
+        """Fill `registers` from the simulated robot. This is called at each tick."""
 
 
 class Tca9548a(Chip):

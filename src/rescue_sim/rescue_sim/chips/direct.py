@@ -9,6 +9,7 @@ from typing import Any
 from rescue_core.maze_robot import ColourSensor, MazeRobot, Motor, Tof
 from rescue_sim.chips import bno055, ina219, pca9685, tcs34725
 from rescue_sim.chips.board import SimulatedBoard
+from rescue_sim.chips.bus import Bus
 from rescue_sim.chips.pins import QuadratureEncoder
 from rescue_sim.chips.vl53l0x import Vl53l0x
 
@@ -112,5 +113,11 @@ class DirectChips:
     def open_battery(self) -> _Battery:
         return _Battery(self._board.battery)
 
+    def open_bus(self, channel: int | None) -> Bus:
+        """A team's own chips have no stand-ins, so they do get a bus."""
+        bus = Bus()
+        bus.chips = [chip for s, chip in self._board.extras.items() if s.channel == channel]
+        return bus
+
     def free_bus(self) -> None:
-        """There is no lock to free."""
+        """Nothing shares a lock."""
