@@ -14,6 +14,7 @@
   <exec_depend>rescue_core</exec_depend>
   <exec_depend>rescue_interfaces</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
+  <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
 
   <export>
