@@ -125,7 +125,7 @@ def sense(rig, design, pose):
         return [rig.image(part, pose)[..., :3].copy() for part in design.of_kind(kind)]
 
     (lidar,) = design.of_kind(PartKind.LIDAR)
-    first_rad = math.atan2(lidar.rotation[1, 0], lidar.rotation[0, 0])
+    first_rad = math.atan2(lidar.rotation[1, 0], lidar.rotation[0, 0]) - math.pi / 512
     scan = Scan(rig.ranges(lidar, pose)[2], first_rad, -math.tau / 512, lidar.position_m[:2])
     return next(iter(images(PartKind.COLOUR_SENSOR)), None), (images(PartKind.CAMERA), scan)
 

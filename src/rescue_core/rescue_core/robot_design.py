@@ -16,6 +16,7 @@ from scipy.spatial.transform import Rotation
 
 from rescue_core.errors import InputError
 from rescue_core.files import read_json
+from rescue_core.settings import TYPO_LIKENESS, suggest
 
 BODY_RADIUS_M = 0.037
 BODY_BOTTOM_M = 0.0025
@@ -26,8 +27,8 @@ MAX_WHEEL_SPEED_RAD_S = 6.28
 CAMERA_FOV_RAD = 1.0  # across the image's width, whatever its height
 CAMERA_BUMP_RADIUS_M = 0.007
 SENSOR_BUMP_RADIUS_M = 0.003
-LIDAR_MAIN_SLOPE_RAD = -0.1 / 3  # the third of four layers: it meets every wall in range
-LIDAR_LOW_SLOPE_RAD = -0.1
+LIDAR_MAIN_SLOPE_RAD = -0.0307  # the third of four layers: it meets every wall in range
+LIDAR_LOW_SLOPE_RAD = -0.1043
 BUDGET = 3000
 
 FILE_LIMIT_BYTES = 1_000_000
@@ -68,6 +69,20 @@ _FILE_ORIGIN_HEIGHT_M = 0.0185
 _FILE_REACH = 370
 _FILE_WHEEL_REACH_Z = 260
 _FILE_LOWEST = -100
+_FILE_KEYS = (
+    "name",
+    "customName",
+    "custom",
+    "x",
+    "y",
+    "z",
+    "rx",
+    "ry",
+    "rz",
+    "a",
+    "dictName",
+    "type",
+)
 _BASE_FROM_FILE = np.array([[0.0, 0.0, -1.0], [-1.0, 0.0, 0.0], [0.0, 1.0, 0.0]])
 
 
@@ -144,8 +159,7 @@ def parse_design(entries: object) -> RobotDesign:
     counts: Counter[str] = Counter()
     cost = 0
     for key, entry in entries.items():
-        if not isinstance(entry, dict) or not isinstance(entry.get("name"), str):
-            raise ValueError(f"not a robot customiser file: {key!r} is not a part with a 'name'")
+        _check_keys(key, entry)
         counts[entry["name"]] += 1
         if reason := _reason_to_skip(key, entry, counts[entry["name"]]):
             notices.append(f"{key!r} is skipped: {reason}")
@@ -163,11 +177,23 @@ def parse_design(entries: object) -> RobotDesign:
     return RobotDesign(tuple(parts), cost, tuple(notices))
 
 
+def _check_keys(key: str, entry: Any) -> None:
+    """Erebus ignores a key that it does not know, so refuse only one that stands in for another."""
+    if isinstance(entry, dict):
+        absent = [name for name in _FILE_KEYS if name not in entry]
+        for name in entry:
+            if name not in _FILE_KEYS and (nearest := suggest(name, absent, TYPO_LIKENESS)):
+                raise ValueError(f"{key!r} has the unknown key {name!r}{nearest}")
+    if not isinstance(entry, dict) or not isinstance(entry.get("name"), str):
+        raise ValueError(f"not a robot customiser file: {key!r} is not a part with a 'name'")
+
+
 def _reason_to_skip(key: str, entry: dict[str, Any], ordinal: int) -> str | None:
     try:
         kind = PartKind(entry["name"])
     except ValueError:
-        return f"Erebus has no part called {entry['name']!r}"
+        nearest = suggest(entry["name"], (known.value for known in PartKind), TYPO_LIKENESS)
+        return f"Erebus has no part called {entry['name']!r}{nearest}"
     most = _MOST_OF_KIND.get(kind, 1)
     if ordinal > most:
         return f"a robot may have at most {most} of {kind.value!r}"
@@ -214,7 +240,7 @@ def _numbers(key: str, entry: dict[str, Any], *fields: str) -> NDArray[np.float6
             value = float(entry[field])
         except (KeyError, TypeError, ValueError, OverflowError):
             value = math.nan
-        if not math.isfinite(value):
+        if not math.isfinite(value) or isinstance(entry[field], bool):
             raise ValueError(f"{key!r} needs a number in {field!r}")
         values.append(value)
     return np.array(values)

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from rescue_bringup.bags.recording import BAG_FOLDER, Recording
+from rescue_bringup.matches.controller.program import DEFAULT_TIMEOUT_S, Controller, load_controller
+from rescue_core.errors import InputError
 
 if TYPE_CHECKING:
     from rescue_bringup.matches.league import Setup
@@ -16,7 +18,9 @@ if TYPE_CHECKING:
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 MAX_SEED = 2**31 - 1
+MAX_TIMEOUT_S = 3600
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
+_FOR_OUR_NODES = ("strategy", "params", "record", "all_frames")
 
 
 def whole_number(lowest: int, highest: int) -> Callable[[str], int]:
@@ -48,6 +52,11 @@ def add_match_options(parser: argparse.ArgumentParser) -> None:
     add("--robot", type=Path, metavar="FILE", help="Erebus customiser JSON, or Maze robot YAML")
     add("--params", type=Path, metavar="FILE", help="YAML that overrides the default parameters")
     add("--rough", action="store_true", help="harsher conditions, which vary by seed")
+    add = parser.add_argument_group("a team's own Webots controller").add_argument
+    add("--controller", type=Path, metavar="FILE", help="its main .py file, played unmodified")
+    add("--python", metavar="PATH", help="its interpreter or environment (default: this one)")
+    about = f"end the match if it does not step for this long (default {DEFAULT_TIMEOUT_S})"
+    add("--controller-timeout", type=whole_number(1, MAX_TIMEOUT_S), metavar="SECONDS", help=about)
 
 
 def add_record(parser: argparse.ArgumentParser) -> None:
@@ -70,7 +79,18 @@ def read_setup(world: Path | None, arguments: argparse.Namespace) -> "Setup[Any]
         os.environ[variable] = "1"
     from rescue_bringup.matches.setup import load_setup
 
-    return load_setup(world, arguments.robot, arguments.params, arguments.strategy, arguments.rough)
+    choices = arguments.robot, arguments.params, arguments.strategy, arguments.rough
+    return load_setup(world, *choices, _read_controller(vars(arguments)))
+
+
+def _read_controller(given: dict[str, Any]) -> Controller | None:
+    """Refuse an option that would have no effect."""
+    script = given.get("controller")
+    unused = _FOR_OUR_NODES if script else ("python", "controller_timeout")
+    if name := next((name for name in unused if given.get(name)), None):
+        why = "is for this project's own robot, not for" if script else "needs"
+        raise InputError(f"--{name.replace('_', '-')} {why} --controller")
+    return script and load_controller(script, given["python"], given["controller_timeout"])
 
 
 def print_notices(source: Path, notices: Iterable[str]) -> None:

@@ -45,6 +45,8 @@ def run(arguments: argparse.Namespace) -> int:
         result = runner.play_match(setup, arguments.seed, folder, show)
     print(summary.match_summary(result))
     print(f"\nWrote {folder / runner.RESULT_FILE} and {folder / runner.REPORT_FILE}")
+    if setup.controller:
+        print(f"The controller's output is in {folder / setup.controller.log}")
     if setup.recording:
         print(f"Recorded {folder / setup.recording.folder}")
     return 0

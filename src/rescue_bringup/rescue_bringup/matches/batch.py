@@ -16,6 +16,7 @@ from typing import Any
 from rescue_core.errors import InputError
 from rescue_core.files import read_json
 
+from .controller.sources import unchanged
 from .league import Setup
 from .runner import RESULT_FILE, Result, play_match
 
@@ -45,6 +46,8 @@ class Job:
         except InputError:
             return None
         if not isinstance(result, dict) or result.get("fingerprint") != self.setup.fingerprint:
+            return None
+        if not unchanged(result.get("controller_imports", {})):
             return None
         return result if result.get("seed") == self.seed else None
 

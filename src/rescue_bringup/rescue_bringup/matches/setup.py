@@ -9,10 +9,13 @@ from typing import Any
 
 from rescue_bringup.paths import config_dir
 
+from .controller.program import Controller
+from .controller.sources import digest_of, folder_digest
 from .league import Setup
 from .leagues import league_of
 
 PACKAGES = ("bringup", "core", "drivers", "mapping", "perception", "planner", "sim")
+DEFAULT_ROBOT = Path("Erebus's default robot")  # a name, with no file
 
 
 def load_setup(
@@ -21,20 +24,28 @@ def load_setup(
     params_path: Path | None,
     strategy: str | None,
     rough: bool,
+    controller: Controller | None = None,
 ) -> Setup[Any]:
     """Read the user's files; None stands for the built-in one."""
     world_path = world_path or config_dir() / "worlds" / "builtin.wbt"
     league = league_of(world_path)
     world = league.read_world(world_path)
-    robot_path = robot_path or config_dir() / "robots" / league.default_robot
-    entry = league.enter(world, robot_path, params_path, strategy)
+    if controller:
+        entry = league.enter_controller(world, robot_path, controller.script.name)
+        player = [robot_path and _digest(robot_path), controller, digest_of(controller.script)]
+        player.append(folder_digest(controller.script.parent))
+        robot_path = robot_path or DEFAULT_ROBOT
+    else:
+        robot_path = robot_path or config_dir() / "robots" / league.default_robot
+        entry = league.enter(world, robot_path, params_path, strategy)
+        player = [_digest(robot_path)]
     inputs = [
-        [_digest(world.path), _digest(robot_path), _code_digest()],
+        [_digest(world.path), player, _code_digest()],
         [world.path.name, robot_path.name, league.outside_inputs(world), entry.parameters, rough],
     ]
     text = json.dumps(inputs, sort_keys=True, default=str)
     fingerprint = hashlib.sha256(text.encode()).hexdigest()
-    return Setup(league, world, robot_path, entry, rough, fingerprint)
+    return Setup(league, world, robot_path, entry, rough, fingerprint, controller=controller)
 
 
 def _digest(path: Path) -> str:

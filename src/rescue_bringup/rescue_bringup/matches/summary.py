@@ -40,6 +40,10 @@ def match_rows(result: Result) -> Rows:
     """Return a match's headline figures, as label and value."""
     league = LEAGUES[result["league"]]
     tokens, mapped = league.tokens_figure, league.map_figure
+    if "controller" in result:
+        robot_row = ("Controller", _cause(result) or "played to the end")
+    else:
+        robot_row = ("Position error", f"{_error_mm(result)} mm while driving (95th percentile)")
     return [
         (
             "Score",
@@ -51,14 +55,15 @@ def match_rows(result: Result) -> Rows:
         ("Misidentifications", str(result["misidentifications"])),
         ("Lacks of progress", str(result["lack_of_progress"])),
         ("Ended by", f"{result['ended_by']}, after {result['game_time_s']:.0f} s of game time"),
-        ("Position error", f"{_error_mm(result)} mm while driving (95th percentile)"),
+        robot_row,
         ("Speed", f"{_speed([result]):.1f} simulated seconds a CPU second"),
     ]
 
 
 def match_summary(result: Result) -> str:
     """Summarise one match."""
-    title = ("Match", f"{result['world']}, seed {result['seed']}, strategy {result['strategy']}")
+    player = f"{'controller' if 'controller' in result else 'strategy'} {result['strategy']}"
+    title = ("Match", f"{result['world']}, seed {result['seed']}, {player}")
     lost = _largest_first(result["losses"], "{:.2f}")
     return text_table([title, *match_rows(result), ("Points lost", lost)])
 
@@ -96,7 +101,14 @@ def _league_summary(results: Sequence[Result], tokens: Figure, mapped: Figure) -
         )
         for result in results
     ]
-    return f"{text_table(rows, numbers=True)}\n\n{text_table(_totals(results, tokens, mapped))}"
+    causes: Rows = [
+        (f"{result['world']}, seed {result['seed']}:", f"the controller {_cause(result)}")
+        for result in results
+        if _cause(result)
+    ]
+    totals = _totals(results, tokens, mapped)
+    tables = text_table(rows, numbers=True), text_table(causes), text_table(totals)
+    return "\n\n".join(filter(None, tables))
 
 
 def _totals(results: Sequence[Result], tokens: Figure, mapped: Figure) -> Rows:
@@ -124,6 +136,11 @@ def _totals(results: Sequence[Result], tokens: Figure, mapped: Figure) -> Rows:
         ("Peak memory", f"{max(result['peak_memory_mb'] for result in results)} MB"),
         ("Share of max_score lost", _largest_first(lost, "{:.1%}")),
     ]
+
+
+def _cause(result: Result) -> str:
+    """Say why a controller ended its match, without the codes that would steer a terminal."""
+    return "".join(filter(str.isprintable, result.get("controller_end") or ""))
 
 
 def _speed(results: Sequence[Result]) -> float:

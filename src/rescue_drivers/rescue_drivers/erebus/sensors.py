@@ -52,8 +52,9 @@ class Lidar(Sensor):
         upright = part.rotation[2, 2] > 0
         self.rays = self._device.getHorizontalResolution()
         self._layers = (2, 3) if upright else (1, 0)
-        self.first_bearing_rad = math.atan2(part.rotation[1, 0], part.rotation[0, 0])
         self.step_rad = math.tau / self.rays * (-1 if upright else 1)
+        look_rad = math.atan2(part.rotation[1, 0], part.rotation[0, 0])
+        self.first_bearing_rad = look_rad + self.step_rad / 2  # rays go through pixels' centres
         self.min_range_m = float(self._device.getMinRange())
         self.max_range_m = float(self._device.getMaxRange())
 

@@ -10,9 +10,9 @@ from .body import REACH_M, robot_mjcf
 from .conditions import Conditions
 from .frames import pose_of
 from .scenery import solid_colliders
+from .webots.controller.session import TICK_MS
 from .worlds.model import Placement, World
 
-TICK_MS = 16
 TICK_S = TICK_MS / 1000
 _POSITION_GAIN_HZ = 10.0  # Webots' default for a motor that is sent to a position
 
@@ -48,8 +48,7 @@ class Drive:
         self._physics.place(pose_of(world.start))
         self._conditions = conditions
         self._forward_signs = [math.copysign(1.0, wheel.axle[1]) for wheel in wheels]
-        self.commands = [Command()] * len(wheels)
-        self._obeyed = self._queued = tuple(self.commands)
+        self._obeyed = self._queued = [Command()] * len(wheels)
         self.history = [Moment(self._physics.motion, (0.0,) * len(wheels))]
 
     @property
@@ -57,9 +56,8 @@ class Drive:
         """How many ticks have passed."""
         return len(self.history) - 1
 
-    def accept_commands(self) -> None:
-        """Hand `commands` to the motors, as happens when the controller calls `step`."""
-        latest = tuple(self.commands)
+    def accept(self, latest: list[Command]) -> None:
+        """Hand each motor its orders, as happens when the controller calls `step`."""
         self._obeyed = self._queued if self._conditions.delayed_motors else latest
         self._queued = latest
 

@@ -1,24 +1,29 @@
 """One Simulation-league match: the robot, its sensors and the referee, in step."""
 
-from types import ModuleType
+from contextlib import nullcontext
+from typing import Any
 
 from rescue_core.errors import InputError
-from rescue_core.robot_design import RobotDesign
+from rescue_core.robot_design import PartKind, RobotDesign
 
 from ..engine.stopwatch import Stopwatch
-from . import controller
 from .conditions import EREBUS, Conditions
-from .controller.device import Hardware
-from .controller.robot import build_devices
-from .drive import TICK_S, Drive
+from .devices import Facts, Readings, describe_devices
+from .drive import TICK_S, Command, Drive
 from .frames import direction_to_webots, to_webots, webots_yaw
 from .referee.referee import Referee
 from .sensors import SensorRig
+from .webots.controller import Robot
 from .worlds.model import Sign, World
+
+_COSTLY = ("Camera", "Lidar")  # timing a cheap sensor would cost more than reading it
 
 
 class Match:
-    """Play it by stepping `robot`, as in Webots. The same seed and commands give the same match."""
+    """Play it by stepping `robot`, as in Webots. The same seed and commands give the same match.
+
+    It is the `Link` behind that robot, or behind one in another process.
+    """
 
     def __init__(self, world: World, design: RobotDesign, seed: int, rough: bool = False) -> None:
         if world.missing_presets:
@@ -31,10 +36,11 @@ class Match:
             self._drive = Drive(world, design, self.conditions)
             self._rig = SensorRig(world, design, self.conditions, seed)
         self._shown_found: set[Sign] = set()
-        self._emitter, self._receiver = controller.Emitter(), controller.Receiver()
-        hardware = Hardware(self._drive, self._rig, self._stopwatch)
-        self._devices = [self._receiver, self._emitter, *build_devices(design, hardware)]
-        self.robot = controller.Robot(self._devices, self._drive, self._play)
+        self._devices = describe_devices(design)
+        self._readings = Readings(design, self._drive, self._rig)
+        self._motors = [wheel.device_names[0] for wheel in design.of_kind(PartKind.WHEEL)]
+        self._in_flight: list[bytes] = []
+        self.robot = Robot(self)
 
     @property
     def time_s(self) -> float:
@@ -51,32 +57,38 @@ class Match:
         """The true time, x, z and yaw at every tick, in Webots' frame."""
         return self.referee.path
 
-    def controller_module(self) -> ModuleType:
-        """Return a stand-in for Webots' `controller` module, whose `Robot()` joins this match."""
-        wiring = (self._devices, self._drive, self._play)
+    def describe(self) -> dict[str, Facts]:
+        return self._devices
 
-        class Robot(controller.Robot):
-            def __init__(self) -> None:
-                super().__init__(*wiring)
-
-        module = ModuleType("controller")
-        vars(module).update({name: getattr(controller, name) for name in controller.__all__})
-        vars(module).update(Robot=Robot)
-        return module
-
-    def _play(self, ticks: int) -> bool:
-        """Run some ticks, and say whether the match goes on."""
+    def advance(
+        self, ticks: int, orders: dict[str, tuple[float, float]], packets: list[bytes]
+    ) -> tuple[int, bool, list[bytes]]:
+        replies: list[bytes] = []
         with self._stopwatch:
-            self._drive.accept_commands()
-            for _ in range(ticks):
-                if not self.referee.ended:
-                    self._tick()
+            self._drive.accept([Command(*orders.get(motor, ())) for motor in self._motors])
+            self._in_flight += packets
+            last_tick = self._drive.tick + ticks
+            while self._drive.tick < last_tick and not self.referee.ended:
+                replies += self._tick()
             for token in self.referee.found - self._shown_found:
                 self._rig.show_found(token)
                 self._shown_found.add(token)
-        return not self.referee.ended
+        return self._drive.tick, not self.referee.ended, replies
 
-    def _tick(self) -> None:
+    def measure(self, name: str, tick: int, fov_rad: float | None = None) -> Any:
+        with self._stopwatch if self._devices[name]["kind"] in _COSTLY else nullcontext():
+            return self._readings.measure(name, tick, fov_rad)
+
+    def encode(self, name: str, image: bytes, suffix: str, quality: int) -> bytes:
+        return self._readings.encode(name, image, suffix, quality)
+
+    def hear_out(self, packets: list[bytes]) -> None:
+        """Run on until the referee has read the last packets of a controller that has gone."""
+        self._in_flight += packets
+        while (self._in_flight or self.referee.has_unread_packets) and not self.referee.ended:
+            self._tick()
+
+    def _tick(self) -> tuple[bytes, ...]:
         motion = self._drive.history[-1].motion
         velocity = direction_to_webots(motion.velocity_m_s) + direction_to_webots(motion.spin_rad_s)
         yaw_rad = webots_yaw(motion.quaternion_wxyz)
@@ -85,6 +97,7 @@ class Match:
             self._drive.relocate(ruling.relocation)
         self._drive.advance()
         # Packets travel during the physics step, so each way takes a tick.
-        for packet in self._emitter.transmit():
+        for packet in self._in_flight:
             self.referee.send(packet)
-        self._receiver.receive(ruling.packets)
+        self._in_flight.clear()
+        return ruling.packets

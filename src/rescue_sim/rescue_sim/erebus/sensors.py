@@ -1,7 +1,6 @@
 """What cameras, lidar, colour sensor and distance sensors read with the robot at any pose."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from ..engine.scene import Scene
 from ..engine.shading import Bytes
 from .body import body_patches
 from .conditions import EREBUS, Conditions
+from .default_robot import BuiltIn
 from .lighting import erebus_light
 from .scenery import solid_patch
 from .signs import sign_patches, sign_texture
@@ -40,10 +40,16 @@ def lens_of(part: Part) -> Lens:
     return Lens(part.width_px, part.height_px, CAMERA_FOV_RAD, _CAMERA_NEAR_M)
 
 
-def lidar_directions(offset_rays: float = 0.0) -> Array:
-    """Return the lidar's rays in its part's frame: top layer first, clockwise from the front."""
-    azimuths = -(np.arange(LIDAR_RAYS) + offset_rays) * math.tau / LIDAR_RAYS
-    elevations = np.linspace(0.5, -0.5, LIDAR_LAYERS) * LIDAR_VERTICAL_FOV_RAD
+def lidar_directions() -> Array:
+    """Return the lidar's rays in its part's frame: top layer first, clockwise from the front.
+
+    Webots draws a panorama of square pixels, and reads the pixels' centres in four of its rows.
+    """
+    pixel_rad = math.tau / LIDAR_RAYS
+    last_row = math.ceil(LIDAR_VERTICAL_FOV_RAD / pixel_rad)
+    rows = np.arange(LIDAR_LAYERS) * last_row // (LIDAR_LAYERS - 1)
+    azimuths = -(np.arange(LIDAR_RAYS) + 0.5) * pixel_rad
+    elevations = (last_row / 2 - rows) * pixel_rad
     azimuth, elevation = (grid.ravel() for grid in np.meshgrid(azimuths, elevations))
     level = np.cos(elevation)
     return np.column_stack([level * np.cos(azimuth), level * np.sin(azimuth), np.sin(elevation)])
@@ -60,7 +66,7 @@ class SensorRig:
         self._protos = world.protos
         self._design = design
         self._last_images: dict[Part, tuple[bytes, Bytes]] = {}  # a robot at rest sees the same
-        self._directions = lidar_directions(conditions.lidar_offset_rays)
+        self._directions = lidar_directions()
         self._signs = {
             sign: sign_patches(sign, world.protos, conditions)
             for sign in (*world.tokens, *world.fakes)
@@ -71,10 +77,9 @@ class SensorRig:
         self._scene = Scene(patches, light)
 
         # What a sensor sees of its own robot never changes, so it is worked out once.
-        body = Scene(body_patches(design), light)
+        self._body = body = Scene(body_patches(design), light)
         mounts = {part: _mounted(part, _ORIGIN) for part in design.parts}
-        views = {p: body.photograph(mount, lens_of(p)) for p, mount in mounts.items() if p.width_px}
-        self._own_images = {part: view for part, view in views.items() if view[1].any()}
+        self._own_images: dict[Part, tuple[Lens, tuple[Bytes, Array] | None]] = {}
         self._own_probes = {
             part: body.probe(mounts[part], DISTANCE_MAX)
             for part in design.of_kind(PartKind.DISTANCE_SENSOR)
@@ -90,15 +95,17 @@ class SensorRig:
         self._last_images.clear()
         self._scene.repaint(self._signs[token][0].material, texture)
 
-    def image(self, part: Part, pose: Pose) -> Bytes:
-        """Return a camera's or colour sensor's picture: rows x columns x BGRA."""
-        pose_key = _key_of(pose)
+    def image(self, part: Part, pose: Pose, fov_rad: float | None = None) -> Bytes:
+        """Return a camera's or colour sensor's picture, perhaps zoomed: rows x columns x BGRA."""
+        lens = lens_of(part) if fov_rad is None else lens_of(part)._replace(fov_rad=fov_rad)
+        own_view, pose_key = self._own_view(part, lens), _key_of(pose)
         if part in self._last_images and self._last_images[part][0] == pose_key:
             return self._last_images[part][1].copy()
         lamp_m2 = _COLOUR_LAMP_M2 if part.kind is PartKind.COLOUR_SENSOR else 0.0
-        image, nearness = self._scene.photograph(_mounted(part, pose), lens_of(part), lamp_m2)
-        if part in self._own_images:
-            own_image, own_nearness = self._own_images[part]
+        lamp_m2 *= part.lamp_gain if isinstance(part, BuiltIn) else 1.0
+        image, nearness = self._scene.photograph(_mounted(part, pose), lens, lamp_m2)
+        if own_view:
+            own_image, own_nearness = own_view
             hidden = own_nearness > nearness
             image[hidden] = own_image[hidden]
         self._last_images[part] = pose_key, image.copy()
@@ -119,16 +126,13 @@ class SensorRig:
         range_m, red = min(outside, self._own_probes[part])
         return min(range_m / (_BLACK_REFLECTANCE + (1 - _BLACK_REFLECTANCE) * red), DISTANCE_MAX)
 
-    def read_all(self, pose: Pose) -> dict[str, Bytes | Array | float]:
-        """Return every optical sensor's reading, by device name."""
-        readers: dict[PartKind, Callable[[Part, Pose], Bytes | Array | float]] = {
-            PartKind.CAMERA: self.image,
-            PartKind.COLOUR_SENSOR: self.image,
-            PartKind.LIDAR: self.ranges,
-            PartKind.DISTANCE_SENSOR: self.distance,
-        }
-        parts = [part for part in self._design.parts if part.kind in readers]
-        return {part.name: readers[part.kind](part, pose) for part in parts}
+    def _own_view(self, part: Part, lens: Lens) -> tuple[Bytes, Array] | None:
+        """Return a camera's picture of its own robot, and its nearness, if it sees any."""
+        if part not in self._own_images or self._own_images[part][0] != lens:
+            view = self._body.photograph(_mounted(part, _ORIGIN), lens)
+            self._own_images[part] = lens, view if view[1].any() else None
+            self._last_images.pop(part, None)
+        return self._own_images[part][1]
 
 
 def _key_of(pose: Pose) -> bytes:

@@ -130,8 +130,9 @@ def test_motors_hold_position_until_put_in_speed_control(shop):
     left.setPosition(-1)
     match.robot.step(1600)
     assert left.getPositionSensor().getValue() == pytest.approx(-1, abs=0.007)
-    with pytest.raises(ValueError, match="NaN"):
-        left.setVelocity(math.nan)
+    left.setVelocity(math.nan)
+    left.setVelocity(-2)  # Webots takes neither, in position control
+    assert left.getVelocity() == 3
 
 
 def test_a_sensor_holds_the_sample_of_its_last_whole_period(shop):
@@ -175,7 +176,9 @@ def test_the_point_cloud_has_x_backward_and_y_right(shop):
     lidar.enablePointCloud()
     match.robot.step(160)
     point = lidar.getLayerPointCloud(3)[64]
-    assert point[:4] == pytest.approx((-0.1, 0.1, -0.0142, 3), abs=0.0005)
+    right_m = 0.1 * math.tan(64.5 * math.tau / 512)
+    assert (point.x, point.y, point.z) == pytest.approx((-0.1, right_m, -0.0143), abs=0.0002)
+    assert (point.layer, len(lidar.getPointCloud())) == (3, 2048)
 
 
 def test_a_reply_takes_two_ticks_and_needs_an_enabled_receiver_on_the_channel(shop):
@@ -206,17 +209,10 @@ def test_a_token_75_mm_off_is_found_and_pales_but_not_under_the_rule_book(shop, 
     assert (match.robot.getDevice("camera").getImage() != before) == found
 
 
-def test_a_controller_written_for_webots_plays_to_its_exit(shop):
+def test_step_gives_minus_one_once_the_referee_has_read_the_exit(shop):
     match = shop.match()
-    controller = match.controller_module()
-
-    class TeamRobot(controller.Robot):
-        pass
-
-    robot = TeamRobot()
-    assert isinstance(robot.getDevice("camera"), controller.Camera)
-    robot.getDevice("emitter").send(b"E")
-    assert [robot.step(int(robot.getBasicTimeStep())) for _ in range(3)] == [0, -1, -1]
+    match.robot.getDevice("emitter").send(b"E")
+    assert [match.robot.step(16) for _ in range(3)] == [0, -1, -1]
     assert match.referee.ended_by == "exit"
 
 

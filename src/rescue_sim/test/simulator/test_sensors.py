@@ -15,14 +15,27 @@ FOCAL_PX = 32 / math.tan(0.5)
 LETTERS = ["phi", "psi", "omega"]
 
 
+def read_all(rig, design, pose):
+    readers = {
+        "camera": rig.image,
+        "colour": rig.image,
+        "lidar": rig.ranges,
+        "distance": rig.distance,
+    }
+    return {
+        part.name: readers[part.name](part, pose) for part in design.parts if part.name in readers
+    }
+
+
 @pytest.fixture
 def read(shop):
     def read(*things, at=(0, 0, 0), design=None, conditions=None, found=None, **options):
         world = shop.world(*things, **options)
-        rig = SensorRig(world, design or shop.design(), Conditions(**(conditions or {})))
+        design = design or shop.design()
+        rig = SensorRig(world, design, Conditions(**(conditions or {})))
         if found:
             rig.show_found(found)
-        return rig.read_all(shop.pose(*at))
+        return read_all(rig, design, shop.pose(*at))
 
     return read
 
@@ -84,8 +97,9 @@ def test_the_colour_sensor_reads_what_teams_report(read, floor, reported):
 
 
 def test_a_checkpoint_is_erratic_grey_from_above_and_bluish_from_afar(shop):
-    rig = SensorRig(shop.world(surface="checkpoint"), shop.design())
-    readings = [rig.read_all(shop.pose(x, x / 3)) for x in np.linspace(0, 0.12, 60)]
+    design = shop.design()
+    rig = SensorRig(shop.world(surface="checkpoint"), design)
+    readings = [read_all(rig, design, shop.pose(x, x / 3)) for x in np.linspace(0, 0.12, 60)]
     levels = np.array([rgb(reading["colour"]) for reading in readings])
     assert np.ptp(levels[:, 0]) > 50 and np.ptp(levels, axis=1).max() < 15
     hsv = cv2.cvtColor(readings[0]["camera"][30:, :, :3], cv2.COLOR_BGR2HSV)
@@ -136,19 +150,21 @@ def test_a_target_shows_its_rings_outermost_first_and_pales_once_found(shop, rea
     )
 
 
-def test_lidar_rays_run_clockwise_from_the_front_in_four_tilted_layers(shop, read):
+def test_lidar_rays_run_clockwise_from_half_a_ray_right_in_four_tilted_layers(shop, read):
+    """Webots reads rows 0, 5, 11 and 17 of a panorama of 512 x 18 square pixels."""
+    ray = math.tau / 512
+    tilts = np.array([8.5, 3.5, -2.5, -8.5]) * ray
     ranges_m = read(shop.wall_ahead(0.1), shop.box(0.305, 0, 0.01, 0.1))["lidar"]
     assert ranges_m[0, 0] == np.inf  # over the wall
-    assert ranges_m[1:, 0] == pytest.approx(0.1 / np.cos([1 / 30, 1 / 30, 0.1]))
-    assert ranges_m[2, [64, -64]] == pytest.approx(0.1 * math.sqrt(2) / math.cos(1 / 30))
-    assert ranges_m[2, [128, 384]] == pytest.approx([0.3 / math.cos(1 / 30), np.inf])
-    assert ranges_m[3, 320] == pytest.approx(0.0555 / math.sin(0.1))  # the floor
+    assert ranges_m[1:, 0] == pytest.approx(0.1 / np.cos(tilts[1:]) / math.cos(ray / 2))
+    level_m = ranges_m[2] * math.cos(tilts[2])
+    assert level_m[[64, -65]] == pytest.approx(0.1 / math.cos(64.5 * ray))
+    assert level_m[[128, 384]] == pytest.approx([0.3 / math.cos(ray / 2), np.inf])
+    assert ranges_m[3, 320] == pytest.approx(0.0555 / math.sin(-tilts[3]))  # the floor
 
 
-def test_lidar_noise_and_offset(shop, read):
+def test_lidar_noise(shop, read):
     wall = shop.wall_ahead(0.1)
-    shifted = read(wall, conditions={"lidar_offset_rays": 0.5})["lidar"]
-    assert shifted[2, 40] == pytest.approx(shifted[2, -41])
     clean, noisy = (read(wall, conditions={"lidar_noise_m": n})["lidar"] for n in (0, 0.002))
     hits = np.isfinite(clean)
     assert np.std(noisy[hits] - clean[hits]) == pytest.approx(0.002, rel=0.1)
@@ -158,7 +174,7 @@ def test_lidar_noise_and_offset(shop, read):
 def test_the_lidar_feels_a_raised_letter(shop, read, depth_m):
     things = shop.wall_ahead(0.25), shop.sign("phi", 0.25, real=False)
     ranges_m = read(*things, conditions={"fake_depth_m": depth_m})["lidar"]
-    assert ranges_m[3, 0] == pytest.approx((0.25 - depth_m) / math.cos(0.1))
+    assert ranges_m[3, :3].min() == pytest.approx((0.25 - depth_m) / math.cos(0.1043), abs=1e-4)
 
 
 def test_distance_sensors_follow_the_red_level(shop, read):

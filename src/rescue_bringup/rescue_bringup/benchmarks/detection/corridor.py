@@ -94,8 +94,9 @@ class Corridor:
     def scan(self, pose: Pose) -> Scan:
         lidar = self.design.of_kind(PartKind.LIDAR)[0]
         ranges_m = self.layers_m(pose)[_MAIN_LAYER] * math.cos(LIDAR_MAIN_SLOPE_RAD)
-        first_rad = float(np.arctan2(lidar.rotation[1, 0], lidar.rotation[0, 0]))
-        return Scan(ranges_m, first_rad, -math.tau / len(ranges_m), lidar.position_m[:2])
+        step_rad = -math.tau / len(ranges_m)
+        first_rad = float(np.arctan2(lidar.rotation[1, 0], lidar.rotation[0, 0])) + step_rad / 2
+        return Scan(ranges_m, first_rad, step_rad, lidar.position_m[:2])
 
     def aim(self, view: View, random: np.random.Generator, x_m: float = 0.0) -> Pose:
         """Return a random pose in the corridor that gives some camera this view of the wall."""

@@ -1,4 +1,4 @@
-"""The referee's clocks. All count steps, so that a match is the same on any machine."""
+"""The referee's clocks. They count steps, so that a match is the same on any machine."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -22,6 +22,7 @@ class Clocks:
             max(game_limit_s + REAL_TIME_EXTRA_S, game_limit_s * REAL_TIME_FACTOR)
         )
         self.steps = 0
+        self.thinking_s = 0.0  # real time that a team's controller has used
         self._game_ms = 0
         self._still_since: int | None = None
         self._swamp: Zone | None = None
@@ -33,9 +34,14 @@ class Clocks:
         return min(self._game_ms / 1000, self.game_limit_s)
 
     @property
-    def real_s(self) -> float:
-        """Simulated time, which stands in for Erebus's wall clock."""
+    def sim_s(self) -> float:
+        """Simulated time."""
         return self.steps * STEP_MS / 1000
+
+    @property
+    def real_s(self) -> float:
+        """The least that Erebus's wall clock would show."""
+        return max(self.sim_s, self.thinking_s)
 
     @property
     def still_s(self) -> float:

@@ -73,6 +73,10 @@ class Referee:
         """Time used on the game clock."""
         return self.clocks.game_s
 
+    @property
+    def has_unread_packets(self) -> bool:
+        return bool(self._queue)
+
     def send(self, packet: bytes) -> None:
         """Queue a packet from the robot. One is taken each step."""
         self._queue.append(packet)
@@ -85,7 +89,7 @@ class Referee:
         if self.ended:
             return self._ruling
         self._x, self._z = float(position[0]), float(position[2])
-        self.path.append((self.clocks.real_s, self._x, self._z, float(yaw_rad)))
+        self.path.append((self.clocks.sim_s, self._x, self._z, float(yaw_rad)))
         self.clocks.watch_motion(velocity)
         self._watch_floor()
         if self._queue:
@@ -114,7 +118,7 @@ class Referee:
             "score": round(self.score, 2),
             "max_score": rules.max_score(self.world),
             "game_time_s": self.clocks.game_s,
-            "sim_time_s": self.clocks.real_s,
+            "sim_time_s": self.clocks.sim_s,
             "ended_by": self.ended_by,
             "exit_bonus": "exit_bonus" in kinds,
             "tokens_total": len(self.world.tokens),
@@ -148,7 +152,7 @@ class Referee:
                 self._stored_map = message
         elif message == "G":
             game_left_s = self.clocks.game_limit_s - int(self.clocks.game_s)
-            real_left_s = self.clocks.real_limit_s - int(self.clocks.real_s)
+            real_left_s = max(self.clocks.real_limit_s - int(self.clocks.real_s), 0)
             self._ruling = Ruling((packets.status(self.score, game_left_s, real_left_s),))
         elif message == "L":
             self._lack_of_progress("asked for")

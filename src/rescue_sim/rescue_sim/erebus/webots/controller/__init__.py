@@ -3,25 +3,34 @@
 Names, conventions and known faults are Webots', so code that works here is not surprised there.
 """
 
-from .device import Device
+from .console import AnsiCodes, Keyboard
+from .device import LED, Device, Sensor
+from .lacking import ABSENT_CLASSES
 from .motion import GPS, Accelerometer, Gyro, InertialUnit, Motor, PositionSensor
 from .optics import Camera, DistanceSensor, Lidar, LidarPoint
 from .radio import Emitter, Receiver
-from .robot import Robot
+from .robot import Robot, Supervisor
 
 __all__ = [
     "GPS",
+    "LED",
     "Accelerometer",
+    "AnsiCodes",
     "Camera",
     "Device",
     "DistanceSensor",
     "Emitter",
     "Gyro",
     "InertialUnit",
+    "Keyboard",
     "Lidar",
     "LidarPoint",
     "Motor",
     "PositionSensor",
     "Receiver",
     "Robot",
+    "Sensor",
+    "Supervisor",
 ]
+__all__ += list(ABSENT_CLASSES)
+globals().update(ABSENT_CLASSES)

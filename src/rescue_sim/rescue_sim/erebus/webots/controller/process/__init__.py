@@ -1,0 +1,1 @@
+"""Sets up a process in which a team's controller runs unmodified."""

@@ -1,0 +1,63 @@
+"""The link to a simulator in another process. Each message is a pickled name and its arguments."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import sys
+import threading
+from typing import Any
+
+from ..session import TICK_MS
+from .clocks import Pace, ThinkingTime
+
+PICKLE_PROTOCOL = 4
+
+
+class RemoteLink:
+    def __init__(self, requests_fd: int, replies_fd: int) -> None:
+        for descriptor in (requests_fd, replies_fd):
+            os.set_inheritable(descriptor, False)
+        self._requests, self._replies = os.fdopen(requests_fd, "wb"), os.fdopen(replies_fd, "rb")
+        self._lock = threading.RLock()
+        self._owner = os.getpid()
+        self._pace, self._thinking = Pace(), ThinkingTime()
+        self._tick, self._goes_on = 0, True
+        self._thought_s = 0.0  # up to the last step
+
+    def describe(self) -> dict[str, dict[str, Any]]:
+        return self._call("describe")
+
+    def advance(
+        self, ticks: int, orders: dict[str, tuple[float, float]], packets: list[bytes]
+    ) -> tuple[int, bool, list[bytes]]:
+        if not self._goes_on:  # as in Webots, the step after -1 ends the process
+            sys.stdout.flush()
+            os._exit(0)
+        before = self._tick
+        self._tick, self._goes_on, replies = self._call("advance", ticks, orders, packets)
+        thinking_s, self._thought_s = (
+            self._thinking.total_s - self._thought_s,
+            self._thinking.total_s,
+        )
+        self._pace.stepped((self._tick - before) * TICK_MS / 1000, thinking_s)
+        return self._tick, self._goes_on, replies
+
+    def measure(self, name: str, tick: int, fov_rad: float | None = None) -> Any:
+        return self._call("measure", name, tick, fov_rad)
+
+    def encode(self, name: str, image: bytes, suffix: str, quality: int) -> bytes:
+        return self._call("encode", name, image, suffix, quality)
+
+    def tell(self, name: str, *arguments: object) -> None:
+        """Pass on news, unless this is a process that the controller forked."""
+        if os.getpid() == self._owner:
+            self._call(name, *arguments)
+
+    def _call(self, name: str, *arguments: object) -> Any:
+        if os.getpid() != self._owner:
+            raise RuntimeError("only the controller's own process can use the robot")
+        with self._lock, self._thinking:
+            pickle.dump((name, arguments, self._thinking.total_s), self._requests, PICKLE_PROTOCOL)
+            self._requests.flush()
+            return pickle.load(self._replies)
