@@ -21,7 +21,7 @@ setup(
         (f"share/{PACKAGE}", ["package.xml"]),
         *SHARED,
     ],
-    package_data={"": ["*.css", "*.html", "*.txt"]},
+    package_data={"": ["*.css", "*.js", "*.txt"]},
     entry_points={
         "console_scripts": [
             "rescue = rescue_bringup.cli:main",

@@ -46,7 +46,7 @@ def test_bench_plays_a_field_and_writes_its_result_and_report(tmp_path, capfd):
     assert result["tiles_visited"] > 1 and result["position_error_p95_m"] < 0.05
     assert sum(event["points"] for event in result["events"]) == result["score"]
     report = (tmp_path / "out/<b>field-seed0/report.html").read_text(encoding="utf-8")
-    assert report.count("<svg") == generate_export(0)["height"] and "<b>" not in report
+    assert "&lt;b&gt;field.json" in report and "<b>field" not in report
 
 
 def test_the_other_leagues_robot_is_refused(tmp_path, capfd):

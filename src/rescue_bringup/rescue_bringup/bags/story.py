@@ -1,60 +1,62 @@
 """What a bag tells of a run when there is no ground truth."""
 
-from dataclasses import dataclass, field
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
 
-from rescue_core.decisions import Decision
+from rescue_bringup.story.maze import MazeWitness
+from rescue_bringup.story.model import Story
+from rescue_bringup.story.simulation import SimulationWitness
+from rescue_bringup.story.witness import Witness
 from rescue_core.errors import InputError
-from rescue_core.grid import Grid
-from rescue_core.ros import maze_topics, topics
-from rescue_core.ros.decisions import decisions_from
-from rescue_core.ros.messages import grid_from, pose_from
+from rescue_core.ros import topics
+from rescue_core.ros.lockstep import Tick
 
-from .cdr import stamp_ms_of
 from .reader import Bag
-from .wiring import MAZE, public_name
+from .replay import recorded_robot
+from .wiring import MAZE, SIMULATION, public_name
+
+_WITNESSES: dict[str, Callable[[Path], Witness]] = {
+    SIMULATION: SimulationWitness,
+    MAZE: MazeWitness,
+}
 
 
-@dataclass
-class Story:
-    """Times count from the bag's first pose."""
+class Account(NamedTuple):
+    """Times count from the bag's first whole second."""
 
     title: str
-    league: str
-    facts: dict[str, str] = field(default_factory=dict)
-    path: list[tuple[float, float, float]] = field(default_factory=list)  # time, x and y
-    grid: Grid | None = None  # the last
-    decisions: list[tuple[float, Decision]] = field(default_factory=list)
+    facts: dict[str, str]
+    scores: list[tuple[float, float]]  # each change that the referee told of, with its time
+    story: Story
 
 
-def story_of(bag: Bag) -> Story:
-    story = Story("/".join(bag.path.resolve().parts[-2:]), bag.league)
-    poses = maze_topics.STATE if bag.league == MAZE else topics.POSE
-    last: dict[topics.Topic, bytes] = {}
-    with bag.faults_explained():
-        for topic, data in bag.raw([poses, topics.DECISIONS, topics.MAP, topics.STATUS]):
-            last[topic] = data
-            time_s = stamp_ms_of(data) / 1000
-            if topic is poses:
-                pose = bag.read(topic, data)
-                pose = pose if bag.league == MAZE else pose_from(pose)
-                story.path.append((time_s, pose.x_m, pose.y_m))
-            elif topic is topics.DECISIONS:
-                story.decisions += [(time_s, d) for d in decisions_from(bag.read(topic, data))]
-        if topics.MAP in last:
-            story.grid = grid_from(bag.read(topics.MAP, last[topics.MAP]))
-    if not story.path:
+def account_of(bag: Bag) -> Account:
+    with tempfile.TemporaryDirectory() as scratch:
+        witness = _WITNESSES[bag.league](recorded_robot(bag, Path(scratch)))
+    if not bag.has(witness.POSES):
         hint = "`rescue replay BAG --record DIR` makes a bag that has it"
-        raise InputError(f"{bag.path}: the report needs {public_name(poses)}; {hint}")
+        raise InputError(f"{bag.path}: the report needs {public_name(witness.POSES)}; {hint}")
+    scores: list[tuple[float, float]] = []
+    status = zero_ms = None
+    with bag.faults_explained():
+        for stamp_ms, raw in bag.ticks([witness.POSES], [*witness.topics, topics.STATUS]):
+            if zero_ms is None and witness.POSES in raw:
+                zero_ms = stamp_ms - stamp_ms % 1000
+            messages = {topic.name: bag.read(topic, data) for topic, data in raw.items()}
+            tick = Tick(0 if zero_ms is None else stamp_ms - zero_ms, messages)
+            witness.see(tick)
+            status = messages.get(topics.STATUS.name, status)
+            if status and (not scores or scores[-1][1] != status.score):
+                scores.append((tick.time_s, status.score))
+        story = witness.story()
 
-    first_s = min(story.path)[0]
-    story.path = [(time_s - first_s, x_m, y_m) for time_s, x_m, y_m in sorted(story.path)]
-    story.decisions = [(time_s - first_s, decision) for time_s, decision in story.decisions]
-    story.facts["Recorded"] = f"{story.path[-1][0]:.1f} s" + ", cut short" * bag.is_cut_short
+    facts = {"Recorded": f"{story.poses[-1, 0]:.1f} s" + ", cut short" * bag.is_cut_short}
     if bag.setup:
         planner = bag.setup.parameters.get("maze_planner" if bag.league == MAZE else "planner", {})
-        story.facts |= {"Robot": bag.setup.robot_name, "Strategy": str(planner.get("strategy"))}
-    if topics.STATUS in last:
-        status = bag.read(topics.STATUS, last[topics.STATUS])
-        story.facts["Last score heard, before the bonuses"] = f"{status.score:.2f}"
-        story.facts["Lacks of progress"] = str(status.lacks_of_progress)
-    return story
+        facts |= {"Robot": bag.setup.robot_name, "Strategy": str(planner.get("strategy"))}
+    if status:
+        facts["Last score heard, before the bonuses"] = f"{status.score:.2f}"
+        facts["Lacks of progress"] = str(status.lacks_of_progress)
+    return Account("/".join(bag.path.resolve().parts[-2:]), facts, scores, story)

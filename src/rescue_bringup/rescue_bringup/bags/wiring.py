@@ -64,7 +64,10 @@ def _simulation(robot_file: Path) -> Wiring:
         pictures=[],
         answers=[topics.CMD_VEL, topics.REQUEST],
         reports=[topics.MATRIX],
-        beliefs=[topics.POSE, topics.MAP, topics.FLOOR, topics.TOKENS, *_FOR_PEOPLE],
+        beliefs=[
+            *(topics.POSE, topics.MAP, topics.FLOOR, topics.SIGHTINGS, topics.TOKENS),
+            *_FOR_PEOPLE,
+        ],
         fixtures=[topics.START, *_fixtures(cameras)],
         extras=[],
     )

@@ -8,7 +8,7 @@ from . import options
 
 def add_parser(subparsers: options.Subparsers) -> None:
     """Add the subcommand."""
-    about = "write a page with a bag's map, path and decisions"
+    about = "write a page that replays a bag's map, path and decisions"
     parser = subparsers.add_parser("report", help=about, description=about)
     add = parser.add_argument
     add("bag", type=Path, metavar="BAG", help="a rosbag2 folder, MCAP or SQLite, or a run's folder")
@@ -18,14 +18,14 @@ def add_parser(subparsers: options.Subparsers) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from rescue_bringup.bags.reader import Bag
-    from rescue_bringup.bags.story import story_of
-    from rescue_bringup.report.story import story_html
+    from rescue_bringup.bags.story import account_of
+    from rescue_bringup.report.match import bag_html
     from rescue_core.files import write_text
 
     with Bag(arguments.bag) as bag:
         options.print_notices(bag.path, bag.notices)
-        story = story_of(bag)
+        account = account_of(bag)
     page = arguments.out or Path(f"{bag.path.resolve()}.html")
-    write_text(page, story_html(story))
+    write_text(page, bag_html(*account))
     print(f"Wrote {page}")
     return 0

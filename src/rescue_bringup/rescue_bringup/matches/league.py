@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rescue_bringup.bags.recording import Recording
+from rescue_bringup.report.truth import Truth
+from rescue_bringup.story.model import Story
 from rescue_core.errors import InputError
 
 from .controller.program import Controller
@@ -64,12 +66,14 @@ class Setup(Generic[WorldT]):
 
 
 class Played(NamedTuple):
-    """A finished match: the league's own fields of the result, and what it cost."""
+    """A finished match: the league's own fields of the result, its cost, and what to report."""
 
     result: Json
     cpu_time_s: float
     simulator_cpu_time_s: float
     ticks: int
+    truth: Truth
+    story: Story | None  # a team's own controller tells none
 
 
 class League(ABC, Generic[WorldT]):
@@ -113,10 +117,6 @@ class League(ABC, Generic[WorldT]):
 
     @abstractmethod
     def play(self, setup: Setup[WorldT], seed: int, show: Progress) -> Played: ...
-
-    @abstractmethod
-    def report_sections(self, world: WorldT, result: Json) -> dict[str, str]:
-        """Return the report's pictures and tables as HTML, by heading."""
 
 
 _DRIVING_M_S = (0.01, 0.5)  # slower is standing or turning; faster is the referee's relocation

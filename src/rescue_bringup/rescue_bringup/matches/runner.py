@@ -1,5 +1,6 @@
 """Play one match, with the robot's ROS nodes against the simulator, and save what happened."""
 
+import hashlib
 import json
 import resource
 import tempfile
@@ -8,9 +9,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from rescue_bringup.report.page import report_html
+from rescue_bringup.report.match import match_html
 from rescue_core.errors import InputError
-from rescue_core.files import write_text
+from rescue_core.files import read_text, write_text
 
 from .league import Progress, Setup
 
@@ -49,6 +50,7 @@ def play_match(
         "league": setup.league.name,
         "world": setup.world.path.name,
         "world_path": str(setup.world.path.absolute()),
+        "world_digest": _world_digest(setup.world.path),
         "seed": seed,
         "strategy": setup.entry.strategy,
         "robot": setup.robot_path.name,
@@ -60,10 +62,15 @@ def play_match(
         **played.result,
         "parameters": setup.entry.parameters,
     }
-    sections = setup.league.report_sections(setup.world, result)
-    write_text(folder / REPORT_FILE, report_html(result, sections))
+    write_text(folder / REPORT_FILE, match_html(result, played.truth, played.story))
     write_text(folder / RESULT_FILE, _one_field_a_line(result))  # last: it marks a finished match
     return result
+
+
+def _world_digest(path: Path) -> str:
+    """Name a world by its words, whatever its file is called and whichever editor saved it."""
+    words = read_text(path, path.stat().st_size).split()
+    return hashlib.sha256(" ".join(words).encode()).hexdigest()[:16]
 
 
 def _one_field_a_line(result: Result) -> str:

@@ -1,1 +1,1 @@
-"""The match report: one HTML file that needs no network and no scripts."""
+"""Reports of matches, bags and benches. Each is one HTML file that needs no network."""

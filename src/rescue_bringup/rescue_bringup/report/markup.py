@@ -1,70 +1,76 @@
-"""The pieces of HTML and SVG that both leagues' reports are made of. SVG's y runs down the page."""
+"""Builds HTML and SVG. Whatever is not marked as `Html` is escaped, so text stays text."""
 
+import base64
+import hashlib
 from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
 
-import numpy as np
-
-from rescue_sim.engine.pose import Array
-
-MM_PER_M = 1000
-JUMP_M = 0.05  # path points further apart than this are a relocation, not driving
+_VOID = ("img", "input", "meta")
 
 
 class Html(str):
-    """Markup of our own. Any other string in a table is escaped."""
+    """Markup of our own."""
 
 
-def page(title: str, heading: str, about: str, sections: dict[str, str]) -> str:
-    body = "\n".join(f"<section><h2>{name}</h2>{html}</section>" for name, html in sections.items())
-    style = files("rescue_bringup.report").joinpath("style.css").read_text(encoding="utf-8")
-    return f"""<!DOCTYPE html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{escape(title)}</title>
-<style>{style}</style>
-<h1>{escape(heading)}</h1>
-<p>{escape(about)}</p>
-<main>{body}</main>
-</html>
-"""
+def join(parts: Iterable[object]) -> Html:
+    """Escape and join; None stands for nothing."""
+    kept = (part for part in parts if part is not None)
+    return Html("".join(part if isinstance(part, Html) else escape(str(part)) for part in kept))
 
 
-def key(name: str) -> Html:
-    return Html(f'<span class="key {name}">{words(name)}</span>')
+def tag(name: str, /, *children: object, **attributes: object) -> Html:
+    """`tag("p.note.wide", "hi", data_from=2)` has two classes and `data-from`. None is left out."""
+    name, *classes = name.split(".")
+    attributes = {"class": " ".join(filter(None, classes)) or None, **attributes}
+    pairs = "".join(
+        f' {key.replace("_", "-")}="{escape(str(value))}"'
+        for key, value in attributes.items()
+        if value is not None
+    )
+    return Html(f"<{name}{pairs}>" + ("" if name in _VOID else f"{join(children)}</{name}>"))
+
+
+def page(title: str, about: str, body: Iterable[object], script: str | None = None) -> str:
+    """The page's policy lets it load nothing, and run only `script`, a file of this package."""
+    policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+    code = _own_file(script) if script else None
+    if code:
+        digest = base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()
+        policy += f"; script-src 'sha256-{digest}'"
+    head = (
+        tag("meta", charset="utf-8"),
+        tag("meta", http_equiv="Content-Security-Policy", content=policy),
+        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        tag("title", title),
+        tag("style", _own_file("style.css")),
+    )
+    parts = tag("h1", title), tag("p.note", about), *body, code and tag("script", code)
+    return f"<!DOCTYPE html>\n{tag('html', tag('head', *head), tag('body', *parts), lang='en')}\n"
+
+
+def section(heading: str, *children: object, name: str | None = None) -> Html:
+    return tag("section", tag("h2", heading), *children, id=name)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object] | Html]) -> Html:
+    """A row is its cells, or a whole `tr`."""
+    head = tag("tr", *(tag("th", cell) for cell in header)) if header else None
+    lines = (row if isinstance(row, Html) else tag("tr", *cells(row)) for row in rows)
+    return tag("div.scroll", tag("table", head, *lines))
+
+
+def cells(row: Iterable[object]) -> list[Html]:
+    return [tag("td", cell) for cell in row]
+
+
+def bar(share: float, style: str) -> Html:
+    return tag("div.bar", tag(f"div.{style}", style=f"width:{min(max(share, 0), 1):.1%}"))
 
 
 def words(name: str) -> str:
     return name.replace("_", " ")
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    def line(tag: str, cells: Sequence[object]) -> str:
-        texts = (cell if isinstance(cell, Html) else escape(str(cell)) for cell in cells)
-        return "<tr>" + "".join(f"<{tag}>{text}</{tag}>" for text in texts) + "</tr>"
-
-    head = line("th", header) if header else ""
-    return f"<table>{head}{''.join(line('td', row) for row in rows)}</table>"
-
-
-def driven_path(points_xz: Array) -> str:
-    jumps = np.flatnonzero(np.linalg.norm(np.diff(points_xz, axis=0), axis=1) > JUMP_M) + 1
-    return f'<path class="driven" d="{subpaths(np.split(points_xz, jumps))}"/>'
-
-
-def subpaths(lines: Array | list[Array]) -> str:
-    texts = (" ".join(f"{x:.1f},{z:.1f}" for x, z in line * MM_PER_M) for line in lines)
-    return "".join(f"M{text}" for text in texts if text)
-
-
-def badge(x: float, z: float, style: str, label: str, tooltip: str) -> str:
-    place = f"translate({x * MM_PER_M:.1f} {z * MM_PER_M:.1f})"
-    shape = '<circle r="15"/>'
-    if style == "start":
-        shape = '<rect x="-45" y="-45" width="90" height="90" rx="8"/>'
-    return (
-        f'<g class="badge {style}" transform="{place}"><title>{escape(tooltip)}</title>'
-        f"{shape}<text>{escape(label)}</text></g>"
-    )
+def _own_file(name: str) -> Html:
+    return Html(files(__package__).joinpath(name).read_text(encoding="utf-8"))

@@ -1,33 +1,69 @@
-"""The answer matrix as SVG, with the cells that the robot got wrong marked."""
+"""The answer matrix, with the cells that the robot got wrong marked."""
 
-from collections.abc import Iterable
-from html import escape
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from rescue_sim.erebus.referee.packets import Matrix
 
-CELL_STYLES = {"1": "wall", "*": "area4"}
+from .markup import Html, section, table, tag
+
+CELL_UNITS = 10
+_BLANK_STYLES = {"1": "wall", "*": "area4"}
+_MEANINGS = {
+    "0": "empty",
+    "1": "wall",
+    "2": "hole",
+    "3": "swamp",
+    "4": "checkpoint",
+    "5": "start",
+    "x": "obstacle",
+    "*": "Area 4",
+    **dict.fromkeys("bygpor", "passage"),
+}
 
 
-def matrix_svg(answer: Matrix, wrong_cells: Iterable[tuple[int, int, str]]) -> str:
-    """Draw one square a cell. A wrong one shows the answer, and what was sent as its tooltip."""
-    sent = {(row, column): value for row, column, value in wrong_cells}
-    parts = []
+def matrix_section(answer: Matrix, result: dict[str, Any]) -> Html:
+    sent = {(row, column): value for row, column, value in result["wrong_cells"]}
+    view = f"0 0 {CELL_UNITS * len(answer[0])} {CELL_UNITS * len(answer)}"
+    svg = tag(
+        "svg.matrix", *_cells(answer, sent), viewBox=view, role="img", aria_label="The matrix"
+    )
+    if not any(event["kind"] == "map" for event in result["events"]):
+        note = "No map was scored. This is the answer."
+    elif sent:
+        note = f"The answer. Wrong cells, in red: {len(sent)}. Point at one to see what was sent."
+    else:
+        note = "Every cell was right."
+    mistakes = _mistakes((answer[row][column], value) for (row, column), value in sent.items())
+    return section("Map matrix", tag("p.note", note), svg, mistakes if sent else None)
+
+
+def _mistakes(pairs: Iterable[tuple[str, str]]) -> Html:
+    counts = Counter((_meaning(right), _meaning(wrong)) for right, wrong in pairs)
+    return table(
+        ("Should be", "Was sent as", "Cells"), ((*pair, n) for pair, n in counts.most_common())
+    )
+
+
+def _meaning(cell: str) -> str:
+    return _MEANINGS.get(cell, "token" if cell and set(cell) <= set("HSUFPCO") else "unknown")
+
+
+def _cells(answer: Matrix, sent: dict[tuple[int, int], str]) -> Iterator[Html]:
     for row, cells in enumerate(answer):
         for column, cell in enumerate(cells):
             if (row, column) in sent:
-                tooltip = f"row {row}, column {column}: sent {sent[row, column]!r}, not {cell!r}"
-                parts.append(_cell(row, column, "wrong", cell, tooltip))
-            elif cell in CELL_STYLES:
-                parts.append(_cell(row, column, CELL_STYLES[cell]))
+                tip = f"row {row}, column {column}: sent {sent[row, column]!r}, not {cell!r}"
+                yield _cell(row, column, "wrong", cell, tip)
+            elif cell in _BLANK_STYLES:
+                yield _cell(row, column, _BLANK_STYLES[cell])
             elif cell != "0":
-                parts.append(_cell(row, column, "mark", cell))
-    view = f"0 0 {10 * len(answer[0])} {10 * len(answer)}"
-    about = 'class="matrix" role="img" aria-label="The map matrix"'
-    return f'<svg viewBox="{view}" {about}>{"".join(parts)}</svg>'
+                yield _cell(row, column, "mark", cell)
 
 
-def _cell(row: int, column: int, style: str, label: str = "", tooltip: str = "") -> str:
-    x, y = 10 * column, 10 * row
-    title = f"<title>{escape(tooltip)}</title>" if tooltip else ""
-    text = f'<text x="{x + 5}" y="{y + 5}">{escape(label)}</text>' if label else ""
-    return f'<g class="{style}">{title}<rect x="{x}" y="{y}" width="10" height="10"/>{text}</g>'
+def _cell(row: int, column: int, style: str, label: str = "", tip: str = "") -> Html:
+    x, y, half = CELL_UNITS * column, CELL_UNITS * row, CELL_UNITS // 2
+    box = tag("rect", x=x, y=y, width=CELL_UNITS, height=CELL_UNITS)
+    text = tag("text", label, x=x + half, y=y + half) if label else None
+    return tag(f"g.{style}", tag("title", tip) if tip else None, box, text)

@@ -154,10 +154,10 @@ def test_the_report_agrees_with_the_referee(run, tmp_path, capfd):
     page = (tmp_path / "page.html").read_text()
     result = json.loads((run.folder / "result.json").read_text())
     found = sum(token["fate"] == "found" for token in result["tokens"])
-    assert page.count('class="badge taken"') == found > 0
+    assert page.count("<strong>taken") == found > 0
     assert "<td>explore</td>" in page
     assert re.search(r"<td>taken</td><td>[\d.]+ points .* the best of \d+</td>", page)
-    assert "data:image/png" in page
+    assert "data:image/" in page
 
 
 def test_a_bags_text_stays_text_in_the_report(maze, tmp_path, capfd):

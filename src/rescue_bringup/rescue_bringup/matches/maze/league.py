@@ -3,15 +3,13 @@
 import json
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rescue_bringup.report.maze import maze_sections
+from rescue_bringup.report.maze import maze_truth
+from rescue_core.geometry import Pose
 from rescue_core.maze.tiles import SIDES, Side
 from rescue_core.maze_robot import load_maze_robot
-from rescue_sim.engine.pose import Pose
 from rescue_sim.maze.export import load_field
 from rescue_sim.maze.field import Field
 from rescue_sim.maze.generator import DEFAULT_SIZE, generate_export
@@ -30,9 +28,6 @@ from ..league import (
 from . import analysis
 from .description import describe_field
 from .walls import walls_right
-
-if TYPE_CHECKING:
-    from rescue_sim.maze.match import MazeMatch
 
 
 class MazeLeague(League[Field]):
@@ -82,7 +77,7 @@ class MazeLeague(League[Field]):
         started_s = time.process_time()
         match = MazeMatch(setup.world, setup.entry.design, seed, setup.rough)
         referee = match.referee
-        log = drive_maze(
+        witness = drive_maze(
             match,
             setup.robot_path,
             setup.entry.parameters,
@@ -91,30 +86,23 @@ class MazeLeague(League[Field]):
         )
         cpu_time_s = time.process_time() - started_s
         start_yaw_rad = Side.nearest(yaw_of(match.start_pose)).yaw_rad
-        right, mapped = walls_right(setup.world, start_yaw_rad, log.tiles)
+        right, mapped = walls_right(setup.world, start_yaw_rad, witness.tiles)
         total = max(mapped, len(SIDES) * len(referee.visited))  # a tile left out is all wrong
+        # The robot's map has its origin on the start tile, and x the way that it first faced.
+        robot_frame = Pose(*setup.world.start.cell.centre_m, start_yaw_rad)
+        path, story = np.reshape(match.path, (-1, 5)), witness.story()
+        in_map = np.column_stack([path[:, 0], robot_frame.to_robot(path[:, 1:3])])
         result = {
-            "position_error_p95_m": position_error_p95_m(
-                _path_in_map(match, start_yaw_rad), log.poses
-            ),
+            "position_error_p95_m": position_error_p95_m(in_map, story.poses),
             "walls_right": right,
             "walls_total": total,
             "walls_right_share": right / total,
             "losses": analysis.losses(referee),
             **match.result(),
             "tokens": analysis.victim_fates(referee),
-            "diagnostics": log.complaints,
+            "diagnostics": witness.complaints,
             "kits": np.round(match.kits_m, 4).tolist(),
             "path": np.round(match.path, 4).tolist(),
         }
-        return Played(result, cpu_time_s, match.cpu_time_s, len(log.poses))
-
-    def report_sections(self, world: Field, result: Json) -> dict[str, str]:
-        return maze_sections(world, result)
-
-
-def _path_in_map(match: "MazeMatch", start_yaw_rad: float) -> NDArray[np.float64]:
-    """The robot's map has its origin on the start tile, and x the way that it first faced."""
-    path = np.reshape(match.path, (-1, 5))
-    axes = Pose.on_floor(0, 0, start_yaw_rad).rotation[:2, :2]
-    return np.column_stack([path[:, 0], (path[:, 1:3] - match.field.start.cell.centre_m) @ axes])
+        truth = maze_truth(setup.world, result, robot_frame)
+        return Played(result, cpu_time_s, match.cpu_time_s, len(story.poses), truth, story)

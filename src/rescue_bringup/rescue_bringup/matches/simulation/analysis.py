@@ -15,26 +15,30 @@ from rescue_sim.erebus.worlds.model import Sign
 from .. import league
 from .description import describe_sign
 
-CAUSES = ("unseen", "misread", "out_of_time", "checkpoints", "penalty", "exit", "map")
 CAUSE_OF_FATE = {
     "unseen": "unseen",
     "wrong_type": "misread",
     "rejected": "misread",
     "unreported": "misread",
     "out_of_time": "out_of_time",
+    # All that can be said without knowing what the robot believed:
+    "passed_by": "passed_by",
+    "not_reached": "not_reached",
 }
+CAUSES = (*dict.fromkeys(CAUSE_OF_FATE.values()), "checkpoints", "penalty", "exit", "map")
 SAME_TOKEN_M = 0.03
 PASSED_BY_M = 0.15
 LATE_SHARE = 0.9  # a robot that leaves after this share of the game time left for lack of it
 
 
-def token_fates(referee: Referee, beliefs: Sequence[Token]) -> list[dict[str, Any]]:
-    """Describe each token, with its fate and what the robot took it for."""
+def token_fates(referee: Referee, beliefs: Sequence[Token] | None) -> list[dict[str, Any]]:
+    """Describe each token, with its fate and what the robot took it for, if that is known."""
     tokens = []
     for token in referee.world.tokens:
-        belief = _belief_about(token, beliefs)
+        belief = _belief_about(token, beliefs or ())
         believed = {"type": belief.code, "p_real": float(belief.p_real)} if belief else None
-        verdict = {"fate": _fate(referee, token, belief), "believed": believed}
+        fate = _fate(referee, token, belief, knows_beliefs=beliefs is not None)
+        verdict = {"fate": fate, "believed": believed}
         tokens.append(describe_sign(referee.world, token) | verdict)
     return tokens
 
@@ -86,11 +90,13 @@ def _belief_about(token: Sign, beliefs: Sequence[Token]) -> Token | None:
     return min(near, key=distance_m, default=None)
 
 
-def _fate(referee: Referee, token: Sign, belief: Token | None) -> str:
+def _fate(referee: Referee, token: Sign, belief: Token | None, knows_beliefs: bool) -> str:
     if token in referee.found:
         return "found" if token in referee.right_type else "wrong_type"
     late = referee.game_time_s >= LATE_SHARE * referee.world.game_time_s
     if belief is not None:
         return "rejected" if belief.p_real < 0.5 else "out_of_time" if late else "unreported"
     passed_by = any(token.faces(x, z, PASSED_BY_M) for _, x, z, _ in referee.path)
+    if not knows_beliefs:
+        return "passed_by" if passed_by else "not_reached"
     return "out_of_time" if late and not passed_by else "unseen"

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from rescue_bringup.report.simulation import simulation_sections
+from rescue_bringup.report.simulation import simulation_truth
+from rescue_bringup.report.truth import Clock
 from rescue_core.errors import InputError
 from rescue_core.robot_design import load_design
 from rescue_sim.erebus.default_robot import default_robot
@@ -65,29 +66,32 @@ class SimulationLeague(League[World]):
         return world.protos
 
     def play(self, setup: Setup[World], seed: int, show: Progress) -> Played:
-        from rescue_bringup.compose import RobotLog, drive
+        from rescue_bringup.compose import drive
         from rescue_sim.erebus.match import Match
 
         from ..controller.play import Outcome, play_controller
 
         started_s = time.process_time()
         match = Match(setup.world, setup.entry.design, seed=seed, rough=setup.rough)
-        referee = match.referee
+        referee, clocks_s = match.referee, []
 
         def on_tick() -> None:
+            clocks_s.append((referee.clocks.real_s, referee.game_time_s))
             show(referee.game_time_s, referee.score)
 
+        outcome, witness = Outcome(), None
         if setup.controller:
             outcome = play_controller(match, setup.controller, seed, on_tick)
-            log = RobotLog(np.empty((0, 4)), [], outcome.steps)  # its beliefs are its own
         else:
-            outcome, parameters = Outcome(), setup.entry.parameters
-            log = drive(match.robot, setup.robot_path, parameters, on_tick, setup.new_graph)
+            parameters = setup.entry.parameters
+            witness = drive(match.robot, setup.robot_path, parameters, on_tick, setup.new_graph)
         cpu_time_s = time.process_time() - started_s + outcome.cpu_time_s
         referee.give_up()
-        tokens = analysis.token_fates(referee, log.tokens)
+        on_tick()
+        poses = witness.poses if witness else np.empty((0, 4))
+        tokens = analysis.token_fates(referee, witness.tokens if witness else None)
         result = {
-            "position_error_p95_m": analysis.position_error_p95_m(referee, log.poses),
+            "position_error_p95_m": analysis.position_error_p95_m(referee, poses),
             "losses": analysis.losses(referee, [token["fate"] for token in tokens]),
             **referee.result(),
             **outcome.fields,
@@ -95,10 +99,9 @@ class SimulationLeague(League[World]):
             "wrong_cells": referee.map_score.wrong_cells if referee.map_score else (),
             "path": np.round(referee.path[::STEPS_PER_PATH_POINT], 4).tolist(),
         }
-        return Played(result, cpu_time_s, match.cpu_time_s, log.ticks)
-
-    def report_sections(self, world: World, result: Json) -> dict[str, str]:
-        return simulation_sections(world, result)
+        truth = simulation_truth(setup.world, result, Clock.from_readings(clocks_s))
+        ticks, story = (len(poses), witness.story()) if witness else (outcome.steps, None)
+        return Played(result, cpu_time_s, match.cpu_time_s, ticks, truth, story)
 
 
 def _check_presets(world: World) -> None:

@@ -1,0 +1,59 @@
+"""The names in a result, in words for a student."""
+
+from typing import NamedTuple
+
+from .markup import words
+
+
+class Wording(NamedTuple):
+    title: str
+    meaning: str = ""
+
+
+_CAUSES = {
+    "unseen": Wording("Tokens not noticed", "The robot's detector never found them."),
+    "passed_by": Wording("Tokens passed by", "The robot came near, but no report counted."),
+    "not_reached": Wording("Tokens not reached", "The robot never came near them."),
+    "misread": Wording("Tokens misread", "Seen, but given a wrong type or never reported."),
+    "out_of_time": Wording("Out of time", "Tokens that were still left when time ran short."),
+    "checkpoints": Wording("Checkpoints", "Silver tiles that the robot never entered."),
+    "penalty": Wording("Penalties", "Each wrong report and each lack of progress costs points."),
+    "exit": Wording("No exit bonus", "The robot did not signal its exit on the start tile."),
+    "map": Wording("Map", "The matrix had wrong cells, or none was scored."),
+    "misidentifications": Wording("False signals", "The robot signalled with no victim near."),
+    "lack_of_progress": Wording("Restarts", "Each lack of progress cuts the reliability bonus."),
+    "victims_missed": Wording(
+        "Victims passed by", "The robot was on their tile, but gave no signal."
+    ),
+    "victims_unvisited": Wording("Victims not reached", "The robot never came to their tile."),
+    "kits": Wording("Rescue kits", "Kits that were needed, but did not land by the victim."),
+    "blue_repeated": Wording("Blue tiles crossed again", "Each further visit is worth less."),
+    "blue_unvisited": Wording("Blue tiles left out", "A first visit earns points."),
+    "terrain": Wording("Terrain", "Ramps, stairs and speed bumps that were never crossed."),
+}
+_FATES = {
+    "found": Wording("found"),
+    "wrong_type": Wording("wrong type", "Reported, but as another type."),
+    "short_of_kits": Wording("short of kits", "Identified, but too few kits counted."),
+    "rejected": Wording("taken for a fake", "It is real, but the robot thought not."),
+    "unreported": Wording("not reported", "The robot knew of it, but no report counted."),
+    "unseen": Wording("not noticed", "The robot's detector never found it."),
+    "passed_by": Wording("passed by", "No report of it counted."),
+    "not_reached": Wording("not reached"),
+    "out_of_time": Wording("out of time", "Still left when time ran short."),
+    "missed": Wording("passed by", "The robot was on its tile, but no signal counted."),
+    "unvisited": Wording("not reached", "The robot never came to its tile."),
+    "decoy": Wording("fake", "It is worth nothing."),
+    "fooled": Wording("fake, but reported", "The robot took it for real."),
+    "phantom": Wording("nothing there", "The field has no sign at this place."),
+    "taken": Wording("reported"),
+    "open": Wording("undecided"),
+}
+
+
+def cause(name: str) -> Wording:
+    return _CAUSES.get(name, Wording(words(name).capitalize()))
+
+
+def fate(name: str) -> Wording:
+    return _FATES.get(name, Wording(words(name)))
