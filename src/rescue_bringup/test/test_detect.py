@@ -2,6 +2,7 @@
 
 import json
 import struct
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -11,6 +12,7 @@ from rescue_bringup.benchmarks.detection import frames, letters, photos, targets
 from rescue_bringup.benchmarks.detection.booth import Framing, photograph
 from rescue_bringup.benchmarks.detection.results import Options
 from rescue_bringup.cli import main
+from rescue_perception.images import read_image
 
 
 @pytest.fixture
@@ -49,6 +51,13 @@ def test_each_way_of_saving_a_frame_gives_the_same_tokens(tmp_path, capsys, targ
         (token,) = line["tokens"]
         assert (token["kind"], token["label"]) == ("target", "KRYGB")
         assert token["confidence"] > 0.9
+
+
+@pytest.mark.parametrize("depth", [np.uint8, np.uint16])
+def test_what_is_transparent_is_white(tmp_path, depth):
+    bgra = np.array([[(0, 0, 0, 0), (0, 0, 255, 255), (0, 0, 0, 51)]], depth)
+    path = save(tmp_path / "cut out.PNG", bgra * depth(np.iinfo(depth).max // 255))
+    assert read_image(Path(path)).tolist() == [[[255, 255, 255], [0, 0, 255], [204, 204, 204]]]
 
 
 def test_bad_files_are_named_and_the_good_ones_still_read(tmp_path, capsys, target):

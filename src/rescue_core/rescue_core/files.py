@@ -4,11 +4,14 @@ import codecs
 import json
 import os
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from rescue_core.errors import InputError
 from rescue_core.strict_yaml import MOST_DEPTH, parse_yaml
+
+_TAB_WIDTHS = (4, 2, 8)
 
 
 def read_bytes(path: Path, limit_bytes: int) -> bytes:
@@ -35,7 +38,7 @@ def read_text(path: Path, limit_bytes: int) -> str:
 
 
 def read_json(path: Path, limit_bytes: int) -> Any:
-    text = read_text(path, limit_bytes).replace("\N{NO-BREAK SPACE}", " ")
+    text = _plain_spaces(read_text(path, limit_bytes))
     try:
         document = json.loads(text, object_pairs_hook=_without_repeats)
         _check_depth(document)
@@ -67,8 +70,13 @@ def _check_depth(value: Any, depth: int = 1) -> None:
 
 
 def read_yaml_text(path: Path, limit_bytes: int) -> str:
-    """YAML takes neither tabs nor the no-break spaces that come with text from a web page."""
-    return read_text(path, limit_bytes).replace("\N{NO-BREAK SPACE}", " ").expandtabs(2)
+    """YAML takes no tabs. Among spaces, one is as wide as the writer's editor showed it."""
+    text = _plain_spaces(read_text(path, limit_bytes))
+    for width in _TAB_WIDTHS if "\t" in text else ():
+        with suppress(ValueError):
+            parse_yaml(text.expandtabs(width))
+            return text.expandtabs(width)
+    return text.expandtabs(_TAB_WIDTHS[0])
 
 
 def read_yaml(path: Path, limit_bytes: int) -> Any:
@@ -76,6 +84,11 @@ def read_yaml(path: Path, limit_bytes: int) -> Any:
         return parse_yaml(read_yaml_text(path, limit_bytes))
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _plain_spaces(text: str) -> str:
+    """Text that was copied from a web page has no-break spaces."""
+    return text.replace("\N{NO-BREAK SPACE}", " ")
 
 
 def write_text(path: Path, text: str) -> None:

@@ -42,6 +42,11 @@ def test_yaml_reads_what_a_person_means(tmp_path):
     assert read == [10, -7, 16, 1.5, "1:30", "2026-02-30", {"x": 1}, {"x": 1}]
 
 
+@pytest.mark.parametrize("spaces", [2, 4, 8])
+def test_a_tab_among_spaces_is_as_wide_as_they_are(tmp_path, spaces):
+    assert yaml_from(tmp_path, f"a:\n{' ' * spaces}b: 1\n\tc:\t2") == {"a": {"b": 1, "c": 2}}
+
+
 def bomb(template):
     lines = [f"a{n + 1}: &a{n + 1} {template.replace('*', f'*a{n}')}" for n in range(60)]
     return "\n".join(["a0: &a0 {x: 1}", *lines])
