@@ -20,7 +20,7 @@ from .field import (
 )
 from .glyphs import FAKE_LETTERS
 from .linear import linear_tiles
-from .sheet import Sheet, key_of
+from .sheet import MAX_FLOORS, Sheet, key_of
 
 MAX_FILE_BYTES = 8_000_000
 GAME_TIME_S = 480
@@ -46,6 +46,8 @@ def load_field(path: Path) -> Field:
 def field_from_export(document: object, path: Path) -> Field:
     """Check a parsed export and build its field. `path` names it in messages."""
     sheet = Sheet(document, path)
+    if "roomTiles" in sheet.document:  # Erebus's editor grew from this one, and has `cells` too
+        sheet.refuse("saved by the Simulation league's editor; export a .wbt from it instead")
     notices: list[str] = []
     if sheet.document.get("leagueType") == "entry":
         notices.append("an Entry map: it is scored by the standard rules, without floor victims")
@@ -69,7 +71,7 @@ def field_from_export(document: object, path: Path) -> Field:
         path=path,
         columns=sheet.columns,
         rows=sheet.rows,
-        game_time_s=sheet.whole(sheet.document, "duration", 1, MAX_GAME_TIME_S, GAME_TIME_S),
+        game_time_s=sheet.whole(sheet.document, "duration", 0, MAX_GAME_TIME_S, 0) or GAME_TIME_S,
         tiles=tiles,
         start=start,
         slopes=tuple(slopes),
@@ -111,7 +113,8 @@ def _connect_tiles(sheet: Sheet, notices: list[str]) -> dict[Cell, Tile]:
 
 
 def _other_floor(sheet: Sheet, cell: Cell) -> int:
-    return sheet.whole(sheet.tile(cell), "changeFloorTo", 0, sheet.floors - 1, cell.floor)
+    other = sheet.whole(sheet.tile(cell), "changeFloorTo", 0, MAX_FLOORS - 1, cell.floor)
+    return other if other < sheet.floors else cell.floor  # the editor keeps links to deleted floors
 
 
 def _drawings(tile: Tile) -> list[Cell]:

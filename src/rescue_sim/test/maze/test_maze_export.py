@@ -95,6 +95,12 @@ def test_default_rings_and_erased_walls_mean_nothing(export_of):
     assert (len(field.tiles), field.signs, field.notices) == (2, (), ())
 
 
+def test_what_the_editor_leaves_behind_means_what_it_does_there(export_of):
+    export = export_of("+-+-+ |S..| +-+-+", tiles={"3,1,0": {"changeFloorTo": 1}})
+    field = field_from_export(export | {"duration": 0}, PATH)
+    assert (len(field.tiles), field.slopes, field.game_time_s) == (2, (), 480)
+
+
 def test_victims_of_2025_keep_their_kits(corridor):
     field = corridor("S.", {"3,1,0": {"victims": {"top": "H", "right": "Yellow", "bottom": "U"}}})
     assert [(s.kind, s.kits) for s in field.signs] == [("letter", 2), ("target", 1), ("letter", 0)]
@@ -150,6 +156,7 @@ def test_a_large_field_can_be_sent_to_another_process():
         ({"startTile": {"x": 0, "y": 0, "z": 0}}, "no start tile"),
         ({"startTile": {"x": 2, "y": 1, "z": 0}}, "must be odd"),
         ({"width": 10**9}, "`width` must be a number from 1 to 30"),
+        ({"roomTiles": [[], [], [], []], "time": [8, 0]}, "Simulation league's editor"),
         ({"cells": 7}, "`cells` must be an object"),
         ({"simulator": {"format": 2}}, "later version"),
         ({"cells": {"1,1,0": {"tile": {"victims": {"top": "Smiley"}}}}}, "unknown victim"),
