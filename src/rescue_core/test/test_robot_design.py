@@ -74,6 +74,12 @@ def test_surplus_unknown_and_odd_sized_parts_are_skipped_and_free():
     assert (design.cost, len(design.notices)) == (250, 3)
 
 
+def test_a_note_is_ignored_and_a_misspelt_kind_is_named():
+    design = parse_design({"a": entry("GPS", note="on top"), "b": entry("Colour Sensor")})
+    assert design.cost == 250
+    assert design.notices[0].endswith("did you mean 'Colour sensor'?")
+
+
 def test_the_budget_may_be_met_but_not_passed():
     cameras = {name: entry("Camera", name, custom=[256, 128]) for name in "abc"}
     assert parse_design(cameras).cost == 3000
@@ -89,6 +95,10 @@ def test_the_budget_may_be_met_but_not_passed():
         ({"format": 1}, "not a robot"),
         ({"a": entry("GPS", "")}, "customName"),
         ({"a": entry("GPS", x=None)}, "number in 'x'"),
+        ({"a": entry("GPS", x=True)}, "number in 'x'"),
+        ({"a": entry("GPS", x=float("nan"))}, "number in 'x'"),
+        ({"a": entry("Camera", costum=[128, 128])}, "'costum'; did you mean 'custom'"),
+        ({"a": {"Name": "GPS"}}, "did you mean 'name'"),
         ({"a": entry("GPS", a=10**400)}, "number in 'a'"),
         ({"a": entry("Camera", custom=[])}, "'custom'"),
         ({"a": entry("GPS"), "b": entry("Gyro")}, "two devices"),
