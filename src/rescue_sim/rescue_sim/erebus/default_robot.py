@@ -12,7 +12,7 @@ from scipy.spatial.transform import Rotation
 from rescue_core.robot_design import Part, PartKind, RobotDesign
 
 # Each part's place (forward, left and up, in mm), and how far to the left it looks, in degrees.
-_PARTS = {
+_PARTS: dict[PartKind, dict[str, tuple[float, ...]]] = {
     PartKind.WHEEL: {"wheel1": (0, 26, 20, -180), "wheel2": (0, -26, 20, -180)},
     PartKind.CAMERA: {
         "camera_left": (33, 10, 28, 30),

@@ -87,7 +87,7 @@ class Readings:
     def __init__(self, design: RobotDesign, drive: Drive, rig: sensors.SensorRig) -> None:
         self._parts = {part.device_names[-1]: part for part in design.parts}
         self._wheels = design.of_kind(PartKind.WHEEL)
-        self._history, self._rig = drive.history, rig
+        self._history, self._relocations, self._rig = drive.history, drive.relocations, rig
         self._readers: dict[PartKind, Callable[[Part, int], Any]] = {
             PartKind.WHEEL: self._wheel_angle_rad,
             PartKind.GPS: self._place_and_velocity,
@@ -138,7 +138,12 @@ class Readings:
         return angles_rad, wxyz[[1, 2, 3, 0]].tolist()
 
     def _turn_rates(self, part: Part, tick: int) -> list[float]:
-        return (self._history[tick].motion.spin_rad_s @ self._axes(part, tick)).tolist()
+        """Webots moves in whole ticks, so its rate is exactly the last tick's turn."""
+        (before, _), (now, _) = self._history[tick - 1 : tick + 1]
+        turn_rad = np.zeros(3)  # about the robot's own axes
+        if tick - 1 not in self._relocations:
+            mujoco.mju_subQuat(turn_rad, now.quaternion_wxyz, before.quaternion_wxyz)
+        return (turn_rad / TICK_S @ part.rotation @ _INERTIAL_TURN).tolist()
 
     def _acceleration(self, part: Part, tick: int) -> list[float]:
         before, now = (

@@ -50,6 +50,7 @@ class Drive:
         self._forward_signs = [math.copysign(1.0, wheel.axle[1]) for wheel in wheels]
         self._obeyed = self._queued = [Command()] * len(wheels)
         self.history = [Moment(self._physics.motion, (0.0,) * len(wheels))]
+        self.relocations: set[int] = set()  # the ticks after which it was lifted
 
     @property
     def tick(self) -> int:
@@ -64,6 +65,7 @@ class Drive:
     def relocate(self, placement: Placement) -> None:
         """Lift the robot to another place. Its motors keep their orders."""
         self._physics.place(pose_of(placement))
+        self.relocations.add(self.tick)
 
     def advance(self) -> None:
         """Move on by one tick."""

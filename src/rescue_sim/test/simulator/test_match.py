@@ -11,6 +11,7 @@ from scipy.spatial.transform import Rotation
 from rescue_core.errors import InputError
 from rescue_core.robot_design import load_design
 from rescue_sim.erebus.conditions import Conditions
+from rescue_sim.erebus.default_robot import default_robot
 from rescue_sim.erebus.match import Match
 from rescue_sim.erebus.worlds.loader import load_world
 from rescue_sim.erebus.worlds.solids import Round
@@ -252,3 +253,42 @@ def test_every_reference_world_holds_every_teams_robot_still_on_its_start(shared
         start = (world.start.x, world.start.z)
         assert match.path[-1][1:3] == pytest.approx(start, abs=0.001), world.path
         assert not match.referee.events, world.path
+
+
+def test_the_gyro_adds_up_to_the_turn_even_against_a_wall_and_ignores_a_relocation(shop):
+    match = shop.match(shop.wall_ahead(0.045))
+    gyro, turned_rad = match.robot.getDevice("gyro"), 0.0
+    for left, right in ([(TOP, TOP)] * 5 + [(-TOP, TOP)] * 2 + [(0, 0)] * 2) * 10:
+        shop.drive(match, left, right, 16)
+        turned_rad += gyro.getValues()[1] * 0.016
+    assert turned_rad == pytest.approx(shop.drive(match, 0, 0, 16)[2], abs=0.005)
+    assert turned_rad > 0.2
+    match.robot.getDevice("emitter").send(b"L")
+    assert all(abs(gyro.getValues()[1]) < 0.5 for _ in range(4) if match.robot.step(16) == 0)
+    assert match.path[-1][3] == pytest.approx(0, abs=0.01)
+
+
+def test_a_camera_zooms_within_webots_limits(shop):
+    match = shop.match(shop.box(0, -0.135, 0.04, 0.01))
+    camera = match.robot.getDevice("camera")
+    for asked_rad, fov_rad in (1.5, 1.5), (0.5, 0.5), (2.0, 0.5):
+        camera.setFov(asked_rad)
+        match.robot.step(16)
+        row = np.frombuffer(camera.getImage(), np.uint8).reshape(40, 64, 4)[20]
+        width_px = (row[:, 2::-1] == (18, 30, 32)).all(axis=1).sum()
+        assert width_px == pytest.approx(64 * 0.2 / math.tan(fov_rad / 2), abs=1.5)
+
+
+def test_erebuss_default_robot_has_wheel1_on_the_left_and_a_bright_colour_sensor(shop):
+    match = Match(shop.world(shop.box(-0.06, 0, 0.01, 0.2)), default_robot(), seed=0)
+    device = match.robot.getDevice
+    for name in ("ps2", "ps5", "colour_sensor"):
+        device(name).enable(16)
+    match.robot.step(16)
+    assert device("ps5").getValue() == pytest.approx(0.055, abs=0.002)  # as published, at 20 mm
+    assert device("ps2").getValue() == 0.8
+    assert 247 <= device("colour_sensor").getImage()[0] <= 253  # as teams report
+    device("wheel1 motor").setPosition(1)
+    match.robot.step(800)
+    _, _, z, yaw_rad = match.path[-1]
+    assert (z, yaw_rad) == pytest.approx((-0.01, -0.02 / 0.052), rel=0.1)

@@ -230,3 +230,13 @@ def test_a_damaged_erebus_file_is_named(shop, read, shared, tmp_path, name, leng
     (tmp_path / name).write_bytes((shared / "erebus/protos" / name).read_bytes()[:length])
     with pytest.raises(InputError, match=name):
         read(shop.sign("phi", 0.1, real=False), protos=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("floor", "middle"),
+    [((0.1, 0.1, 0.9), (64, 64, 250)), ((0.3, 0.1, 0.6), (144, 63, 225))],
+)
+def test_the_colour_sensor_lies_within_a_teams_windows_at_18_5_mm(shop, read, floor, middle):
+    """A controller that was tuned in Webots takes 5 levels either side of these."""
+    design = shop.design(colour=(0, 18.5, 33))
+    assert rgb(read(floor=floor, design=design)["colour"]) == pytest.approx(middle, abs=2)

@@ -41,6 +41,7 @@ def play_controller(
         cause = f"used up Erebus's {clocks.real_limit_s} s of real time"
     else:
         cause = None
+    folder = controller.script.parent.resolve()
     fields = {
         "controller": controller.script.name,
         "controller_end": cause,
@@ -49,7 +50,7 @@ def play_controller(
         "controller_imports": {
             file: digest
             for file, digest in server.imports.items()  # some unpack modules, and delete them
-            if Path(file).exists() and not Path(file).is_relative_to(controller.script.parent)
+            if Path(file).exists() and not Path(file).is_relative_to(folder)
         },
     }
     return Outcome(fields, server.steps, process.cpu_time_s)

@@ -57,7 +57,7 @@ class ControllerProcess:
         self._keeper.stdin.close()
         while self._read_output():
             pass
-        _, status, usage = os.wait4(self._keeper.pid, 0)
+        status, usage = os.wait4(self._keeper.pid, 0)[1:]
         self.status = self._keeper.returncode = os.waitstatus_to_exitcode(status)
         self.cpu_time_s = usage.ru_utime + usage.ru_stime
         self.output.close()

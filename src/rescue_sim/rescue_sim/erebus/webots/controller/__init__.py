@@ -3,6 +3,9 @@
 Names, conventions and known faults are Webots', so code that works here is not surprised there.
 """
 
+import re
+import sys
+
 from .console import AnsiCodes, Keyboard
 from .device import LED, Device, Sensor
 from .lacking import ABSENT_CLASSES
@@ -34,3 +37,9 @@ __all__ = [
 ]
 __all__ += list(ABSENT_CLASSES)
 globals().update(ABSENT_CLASSES)
+
+# Webots has a module for each class, such as `controller.distance_sensor`.
+for _class in __all__:
+    _name = re.sub("(?<=[a-z])(?=[A-Z])", "_", _class).lower()
+    globals()[_name] = sys.modules.setdefault(f"{__name__}.{_name}", sys.modules[__name__])
+    vars(globals()[_name]).setdefault(_class, globals()[_class])

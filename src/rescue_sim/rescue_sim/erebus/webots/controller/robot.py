@@ -97,6 +97,10 @@ class Robot:
     getRadar = getRangeFinder = getReceiver = getSkin = getSpeaker = getTouchSensor = getDevice
 
 
-@lacks("getRoot getSelf getSelected getFromDef getFromId getFromDevice setLabel")
+@lacks(
+    """getRoot getSelf getSelected getFromDef getFromId getFromDevice setLabel exportImage worldLoad
+    worldReload worldSave simulationGetMode simulationSetMode simulationQuit simulationReset
+    simulationResetPhysics simulation_mode"""
+)
 class Supervisor(Robot):
     """Erebus's robot is no supervisor, so only the calls of a `Robot` work."""

@@ -6,7 +6,6 @@ import atexit
 import faulthandler
 import os
 import random
-import re
 import signal
 import sys
 import threading
@@ -37,7 +36,7 @@ def run(requests_fd: int, replies_fd: int, seed: int, script: str) -> None:
         if spec.name == "cv2":
             after_loading(spec, hide_windows)
         if spec.origin and _is_the_teams(spec.origin):
-            link.tell("imported", spec.origin)
+            link.tell("imported", os.path.realpath(spec.origin))
 
     def on_thread_error(crash: Any) -> None:
         if crash.exc_type is not SystemExit:
@@ -50,7 +49,6 @@ def run(requests_fd: int, replies_fd: int, seed: int, script: str) -> None:
     watch_imports(on_import)
     print_thread_error, threading.excepthook = threading.excepthook, on_thread_error
     atexit.register(leave)
-    _add_submodules(sys.modules["controller"])
     random.seed(seed)
     try:
         _run_as_main(script)
@@ -73,14 +71,6 @@ def _run_as_main(script: str) -> None:
     main = sys.modules["__main__"] = ModuleType("__main__")
     main.__file__ = script
     exec(compile(Path(script).read_bytes(), script, "exec", dont_inherit=True), vars(main))
-
-
-def _add_submodules(package: ModuleType) -> None:
-    """Webots has a module for each class, such as `controller.distance_sensor`."""
-    for name in package.__all__:
-        module_name = re.sub("(?<=[a-z])(?=[A-Z])", "_", name).lower()
-        module = sys.modules.setdefault(f"controller.{module_name}", package)
-        vars(module).setdefault(name, getattr(package, name))
 
 
 def _is_the_teams(file: str) -> bool:
