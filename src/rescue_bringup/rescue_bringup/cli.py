@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from rescue_bringup.commands import (
     bench,
     calibrate,
+    compare,
     detect,
     doctor,
     erebus,
@@ -25,6 +26,7 @@ from rescue_core.errors import InputError
 COMMANDS = (
     play,
     bench,
+    compare,
     replay,
     report,
     erebus,

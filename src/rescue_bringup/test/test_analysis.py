@@ -86,7 +86,7 @@ def test_each_mistake_is_charged_to_its_cause(world):
     )
     best = rules.max_score(world)
     for referee, expected in (
-        (play(world, {letter: None}), {"unseen": 50 * FULL_BONUS}),
+        (play(world, {letter: None}), {"not_reached": 50 * FULL_BONUS}),
         (play(world, {letter: other_code(letter)}), {"misread": 20 * FULL_BONUS}),
         (play(world, ending=(b"E",)), {"map": best * 1.2 / 2.2}),
         (play(world, end_xz=world.checkpoints[0].centre_xz), {"exit": best / 11}),
@@ -108,7 +108,10 @@ def test_losses_always_add_up(world):
 
 def test_the_robots_own_list_tells_unseen_from_misread(world):
     token = world.tokens[0]
-    referee = play(world, {token: None})
+    referee = Referee(world)
+    visit(referee, np.add(token.position[::2], np.multiply(token.normal_xz, 0.05)), b"E")
+    assert fates(referee, beliefs=None)[0] == "passed_by"
+    assert set(fates(referee, beliefs=None)) == {"passed_by", "not_reached"}
     assert fates(referee, [belief(token)])[0] == "unreported"
     assert fates(referee, [belief(token, p_real=0.1)])[0] == "rejected"
     assert fates(referee, [belief(token, turn_rad=math.pi)])[0] == "unseen"

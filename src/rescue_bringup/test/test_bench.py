@@ -74,6 +74,8 @@ def test_one_failing_match_does_not_stop_the_others(tmp_path):
     _, errors = bench.communicate(timeout=PATIENCE_S)
     assert (bench.returncode, worlds_in_results(tmp_path)) == (1, ["b.wbt"])
     assert "a-seed0 failed" in errors
+    page = (tmp_path / "o/report.html").read_text(encoding="utf-8")
+    assert "were not played: a-seed0." in page and 'href="b-seed0/report.html"' in page
 
 
 @pytest.mark.parametrize("change", ["nothing", "world", "robot", "params", "rough", "seed", "cut"])

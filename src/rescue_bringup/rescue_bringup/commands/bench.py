@@ -5,8 +5,15 @@ import json
 import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rescue_core.errors import InputError
 
 from . import options
+
+if TYPE_CHECKING:
+    from rescue_bringup.benches.runs import Run
+    from rescue_bringup.matches.batch import Job
 
 MAX_SEEDS = 1000
 MAX_JOBS = 256
@@ -14,7 +21,7 @@ MAX_JOBS = 256
 
 def add_parser(subparsers: options.Subparsers) -> None:
     """Add the subcommand."""
-    about = "play many matches, print a table and write results.json"
+    about = "play many matches, print a table, and write results.json and report.html"
     parser = subparsers.add_parser("bench", help=about, description=about)
     add = parser.add_argument
     add("worlds", nargs="+", type=Path, metavar="WORLD", help=".wbt worlds or .json Maze fields")
@@ -23,6 +30,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
     options.add_seed(parser, "the first seed")
     add("--jobs", type=jobs, metavar="N", help="matches at once (default: one a core)")
     add("--out", type=Path, default=Path("runs/bench"), metavar="DIR", help="default: %(default)s")
+    add("--against", type=Path, metavar="DIR", help="an earlier bench to compare with")
     options.add_match_options(parser)
     options.add_record(parser)
     parser.set_defaults(run=run)
@@ -36,9 +44,14 @@ def run(arguments: argparse.Namespace) -> int:
 
     from tqdm import tqdm
 
-    from rescue_bringup.matches import batch, runner, summary
-    from rescue_core.files import write_text
+    from rescue_bringup.benches.runs import read_run
+    from rescue_bringup.matches import batch, runner
 
+    baseline = None
+    if against := arguments.against:
+        baseline = read_run(against)
+        if arguments.out.resolve() == (against if against.is_dir() else against.parent).resolve():
+            raise InputError(f"{against}: this bench would replace it; give another --out")
     for setup in setups:
         options.print_notices(setup.world.path, setup.world.notices)
     options.print_notices(setups[0].robot_path, setups[0].entry.notices)
@@ -59,9 +72,29 @@ def run(arguments: argparse.Namespace) -> int:
             batch.play_all(waiting, arguments.jobs or batch.usable_cores(), finished)
     except KeyboardInterrupt:
         print("Interrupted. The same command resumes.", file=sys.stderr)
-    results = [result for job in jobs if (result := job.saved_result())]
-    write_text(arguments.out / "results.json", json.dumps(results) + "\n")
-    if results:
-        print(summary.bench_summary(results), end="\n\n")
-    print(f"Wrote {len(results)} of {len(jobs)} results to {arguments.out / 'results.json'}")
-    return 0 if len(results) == len(jobs) else 1
+    return _conclude(jobs, baseline, arguments.out)
+
+
+def _conclude(jobs: "list[Job]", baseline: "Run | None", out: Path) -> int:
+    """Write and print whatever has finished."""
+    from rescue_bringup.benches.comparison import compare
+    from rescue_bringup.benches.runs import RESULTS_FILE, Match, Run
+    from rescue_bringup.matches import summary
+    from rescue_bringup.matches.runner import REPORT_FILE
+    from rescue_bringup.report.bench import bench_html
+    from rescue_core.files import write_text
+
+    saved = {job.folder: job.saved_result() for job in jobs}
+    finished = {folder: result for folder, result in saved.items() if result}
+    results = list(finished.values())
+    write_text(out / RESULTS_FILE, json.dumps(results) + "\n")
+    this = Run(str(out), [Match(r, folder / REPORT_FILE) for folder, r in finished.items()])
+    comparisons = compare(baseline, this) if baseline else []
+    failures = [folder.name for folder in saved if folder not in finished]
+    runs = [this, baseline] if baseline else [this]
+    write_text(out / REPORT_FILE, bench_html(runs, comparisons, failures, out))
+    tables = [summary.bench_summary(results)] if results else []
+    tables += [comparison.text() for comparison in comparisons]
+    wrote = f"Wrote {len(results)} of {len(jobs)} results to {out / RESULTS_FILE}"
+    print(*tables, f"{wrote} and {out / REPORT_FILE}", sep="\n\n")
+    return 1 if failures else 0

@@ -32,7 +32,7 @@ def match_html(result: dict[str, Any], truth: Truth, story: Story | None) -> str
         _controller_end(result),
         tag("div.columns", _result(result), _losses(result)),
         replay,
-        tag("div.columns", *truth.sections, _events(truth.clock, events)),
+        tag("div.columns", *truth.sections, _events(truth.clock, events, len(result["events"]))),
         tokens,
         story and _goals(truth.clock, story.notes),
         _controller_output(result),
@@ -45,7 +45,11 @@ def bag_html(title: str, facts: dict[str, str], scores: player.Scores, story: St
     events = [Event(note.time_s, note.decision.verdict, 0, "") for note in states]
     body = (
         *_replay_and_tokens(story.poses[-1, 0], scores, None, story),
-        tag("div.columns", section("Run", table((), facts.items())), _events(Clock(), events)),
+        tag(
+            "div.columns",
+            section("Run", table((), facts.items())),
+            _events(Clock(), events, len(events)),
+        ),
         _goals(Clock(), story.notes),
     )
     about = "All of this is what the robot believed. A bag holds no ground truth."
@@ -104,14 +108,16 @@ def _replay_and_tokens(
     return [replay, tokens_section(cards, clock)]
 
 
-def _events(clock: Clock, events: Sequence[Event]) -> Html:
+def _events(clock: Clock, events: Sequence[Event], total: int) -> Html:
     def points(event: Event) -> Html | None:
         style = "gain" if event.points > 0 else "loss"
         return tag(f"span.{style}", f"{event.points:+.2f}") if event.points else None
 
     rows = (_row(clock, e.time_s, (words(e.kind), points(e), e.detail)) for e in events)
+    log = tag("div.log", table(("Time", "Event", "Points", ""), rows))
+    more = f"{total - len(events)} repeats that changed no points are only in result.json."
     return section(
-        "Events", tag("div.log", table(("Time", "Event", "Points", ""), rows)), name="events"
+        "Events", log, tag("p.note", more) if total > len(events) else None, name="events"
     )
 
 

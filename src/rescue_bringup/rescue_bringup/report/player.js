@@ -103,6 +103,7 @@ document.addEventListener("click", ({ target }) => {
   pause();
   show(Number(link.dataset.jump), link.dataset.token ?? null);
   if (isBelowTheMaps) byId("replay").scrollIntoView();
+  byId("play").focus({ preventScroll: true }); // so that Space plays on from here
 });
 
 document.addEventListener("keydown", (event) => {

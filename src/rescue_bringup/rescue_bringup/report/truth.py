@@ -1,5 +1,6 @@
 """What really happened in a match, in the same terms for both leagues. The y axis points north."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,7 @@ from .markup import Html
 from .paper import Paper
 
 DECOY = "decoy"
+MOST_IDLE_EVENTS = 50  # of one kind
 PENALTIES = ("misidentification", "lack_of_progress")
 _SCORED = ("found", "wrong_type", "short_of_kits")  # fates
 _FINDS = ("letter", "target", "victim", "victim_corrected")  # kinds of event
@@ -84,13 +86,15 @@ class Truth:
 
     @cached_property
     def events(self) -> list[Event]:
-        end_s = self.result["sim_time_s"]
-        return [
-            Event(
-                min(self.clock.simulated_s(e["time_s"]), end_s), e["kind"], e["points"], e["detail"]
-            )
-            for e in self.result["events"]
-        ]
+        """A controller may bring on an event in every step, so those without points are capped."""
+        events, counts = [], Counter[str]()
+        for event in self.result["events"]:
+            kind = event["kind"]
+            counts[kind] += 1
+            if event["points"] or counts[kind] <= MOST_IDLE_EVENTS:
+                time_s = min(self.clock.simulated_s(event["time_s"]), self.result["sim_time_s"])
+                events.append(Event(time_s, kind, event["points"], event["detail"]))
+        return events
 
     def robot_before(self, time_s: float) -> tuple[Floats, int]:
         """Return the place and the layer: at a lack of progress, those that it was taken from."""

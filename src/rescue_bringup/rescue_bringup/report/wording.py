@@ -11,14 +11,18 @@ class Wording(NamedTuple):
 
 
 _CAUSES = {
-    "unseen": Wording("Tokens not noticed", "The robot's detector never found them."),
+    "unseen": Wording("Tokens not noticed", "The robot came near, but did not detect them."),
     "passed_by": Wording("Tokens passed by", "The robot came near, but no report counted."),
     "not_reached": Wording("Tokens not reached", "The robot never came near them."),
-    "misread": Wording("Tokens misread", "Seen, but given a wrong type or never reported."),
+    "misread": Wording(
+        "Tokens seen but mishandled", "Given a wrong type, taken for fakes, or not reported."
+    ),
     "out_of_time": Wording("Out of time", "Tokens that were still left when time ran short."),
     "checkpoints": Wording("Checkpoints", "Silver tiles that the robot never entered."),
     "penalty": Wording("Penalties", "Each wrong report and each lack of progress costs points."),
-    "exit": Wording("No exit bonus", "The robot did not signal its exit on the start tile."),
+    "exit": Wording(
+        "No exit bonus", "It takes an exit on the start tile, after at least one find."
+    ),
     "map": Wording("Map", "The matrix had wrong cells, or none was scored."),
     "misidentifications": Wording("False signals", "The robot signalled with no victim near."),
     "lack_of_progress": Wording("Restarts", "Each lack of progress cuts the reliability bonus."),
@@ -37,7 +41,7 @@ _FATES = {
     "short_of_kits": Wording("short of kits", "Identified, but too few kits counted."),
     "rejected": Wording("taken for a fake", "It is real, but the robot thought not."),
     "unreported": Wording("not reported", "The robot knew of it, but no report counted."),
-    "unseen": Wording("not noticed", "The robot's detector never found it."),
+    "unseen": Wording("not noticed", "The robot did not detect it."),
     "passed_by": Wording("passed by", "No report of it counted."),
     "not_reached": Wording("not reached"),
     "out_of_time": Wording("out of time", "Still left when time ran short."),

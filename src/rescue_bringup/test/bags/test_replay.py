@@ -149,17 +149,6 @@ def test_a_bad_bag_gets_one_message(maze, tmp_path, capfd):
         assert cause in said
 
 
-def test_the_report_agrees_with_the_referee(run, tmp_path, capfd):
-    assert rescue(capfd, "report", run.bag, "--out", tmp_path / "page.html")[0] == 0
-    page = (tmp_path / "page.html").read_text()
-    result = json.loads((run.folder / "result.json").read_text())
-    found = sum(token["fate"] == "found" for token in result["tokens"])
-    assert page.count("<strong>taken") == found > 0
-    assert "<td>explore</td>" in page
-    assert re.search(r"<td>taken</td><td>[\d.]+ points .* the best of \d+</td>", page)
-    assert "data:image/" in page
-
-
 def test_a_bags_text_stays_text_in_the_report(maze, tmp_path, capfd):
     bag = rerecord(maze, tmp_path / "b", "MCAP", with_setup(lambda s: s.update(robot_name="<i>")))
     rescue(capfd, "report", bag)

@@ -21,9 +21,8 @@ CAUSE_OF_FATE = {
     "rejected": "misread",
     "unreported": "misread",
     "out_of_time": "out_of_time",
-    # All that can be said without knowing what the robot believed:
-    "passed_by": "passed_by",
     "not_reached": "not_reached",
+    "passed_by": "passed_by",  # all that can be said if the robot's beliefs are not known
 }
 CAUSES = (*dict.fromkeys(CAUSE_OF_FATE.values()), "checkpoints", "penalty", "exit", "map")
 SAME_TOKEN_M = 0.03
@@ -96,7 +95,6 @@ def _fate(referee: Referee, token: Sign, belief: Token | None, knows_beliefs: bo
     late = referee.game_time_s >= LATE_SHARE * referee.world.game_time_s
     if belief is not None:
         return "rejected" if belief.p_real < 0.5 else "out_of_time" if late else "unreported"
-    passed_by = any(token.faces(x, z, PASSED_BY_M) for _, x, z, _ in referee.path)
-    if not knows_beliefs:
-        return "passed_by" if passed_by else "not_reached"
-    return "out_of_time" if late and not passed_by else "unseen"
+    if any(token.faces(x, z, PASSED_BY_M) for _, x, z, _ in referee.path):
+        return "unseen" if knows_beliefs else "passed_by"
+    return "out_of_time" if late and knows_beliefs else "not_reached"

@@ -1,0 +1,1 @@
+"""Finished benches: reading them, and telling a real difference from luck."""

@@ -1,0 +1,48 @@
+"""`rescue compare`: is one bench really better than another?"""
+
+import argparse
+from pathlib import Path
+
+from rescue_core.errors import InputError
+
+from . import options
+
+
+def add_parser(subparsers: options.Subparsers) -> None:
+    """Add the subcommand."""
+    about = "compare benches on the worlds and seeds that they share"
+    parser = subparsers.add_parser("compare", help=about, description=about)
+    add = parser.add_argument
+    add("baseline", type=Path, metavar="BASELINE", help="a bench's folder, or its results.json")
+    add("others", nargs="+", type=Path, metavar="OTHER", help="each is set against the baseline")
+    add(
+        "--out",
+        type=Path,
+        default=Path("runs/compare.html"),
+        metavar="FILE",
+        help="default: %(default)s",
+    )
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from rescue_bringup.benches.comparison import compare
+    from rescue_bringup.benches.runs import read_run
+    from rescue_bringup.report.bench import bench_html
+    from rescue_core.files import write_text
+
+    if arguments.out.suffix.lower() not in (".html", ".htm"):  # or a slip could replace results
+        raise InputError(f"{arguments.out}: the page's name must end in .html")
+    baseline, *others = runs = [*map(read_run, [arguments.baseline, *arguments.others])]
+    comparisons = []
+    for other in others:
+        by_league = compare(baseline, other)
+        if not any(comparison.pairs for comparison in by_league):
+            why = (
+                f"has no world and seed in common with {baseline.name}, or none with points to earn"
+            )
+            raise InputError(f"{other.name}: {why}")
+        comparisons += by_league
+    write_text(arguments.out, bench_html(runs, comparisons, [], arguments.out.parent))
+    print(*(comparison.text() for comparison in comparisons), f"Wrote {arguments.out}", sep="\n\n")
+    return 0
