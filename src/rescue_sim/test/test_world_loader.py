@@ -161,7 +161,7 @@ def test_obstacles_follow_nested_frames_and_keep_their_colour():
     world = load(
         extra="""DEF OBSTACLES Group { children [ Solid { translation -0.06 0 -0.06
         rotation 0 2 0 1.5708 children [ Transform { translation 0.01 0 0 scale 2 1 1 children [
-        DEF S Shape { appearance PBRAppearance { baseColor 1 0 0 }
+        DEF S Shape { appearance PBRAppearance { baseColor 255 0 -1 }
         geometry Box { size 0.02 0.06 0.01 } } ] } ] boundingObject USE S } ] }"""
     )
     (box,) = world.solids
@@ -276,6 +276,7 @@ DOUBLING = "DEF G0 Group { } " + " ".join(
         (text_of("tileColor 1 1"), "needs 3 numbers"),
         (text_of("tileColor 1 1 1e999"), "out of range"),
         (text_of(extra="Victim { rotation NaN NaN NaN NaN }"), "rotation is .* not a number"),
+        (text_of(extra="obstacle { width 1e6 }"), "over the limit of 100 m"),
         (text_of("topWall TRUE"), "as before 2021"),
         (text_of(extra=POLYGONS), "over 20000 in all"),
         (text_of(extra="#\n" * 10**6), "over 1,000,000 words"),

@@ -21,6 +21,7 @@ MAX_NODES = 5000
 MAX_MESH_VALUES = 500_000
 MAX_POLYGON_CORNERS = 20_000  # of faces with more than four, which are slow to split
 MAX_PRESET_BYTES = 1_000_000
+MAX_SHAPE_M = 100  # far larger ones upset the physics
 
 OBSTACLE_COLOUR = (0.45, 0.45, 0.45)
 WEBOTS_GREY = (0.8, 0.8, 0.8)
@@ -91,6 +92,7 @@ class Scenery:
         if geometry.type == "IndexedFaceSet":
             corners = self._triangulate(geometry) @ frame.axes.T + frame.origin
             if len(corners):
+                _check_size(float(np.ptp(corners, axis=(0, 1)).max()))
                 mesh = Mesh(surface=surface, colour=colour, collides=collides, corners=corners)
                 self.solids.append(mesh)
         elif geometry.type == "Box":
@@ -152,6 +154,7 @@ class Scenery:
         if min(x, y, z) <= 0:
             self.notices.append("shapes with no volume are left out")
             return
+        _check_size(max(x, y, z))
         rotation = frame.axes / frame.scale
         common = {"surface": surface, "colour": colour, "collides": hard}
         place = {"centre": frame.origin, "size_m": (x, y, z), "rotation": rotation}
@@ -175,10 +178,15 @@ class Scenery:
         return np.asarray(points[np.array(triples, dtype=int).reshape(-1, 3)])
 
 
+def _check_size(size_m: float) -> None:
+    if size_m > MAX_SHAPE_M:
+        raise WorldError(f"a shape measures {size_m:g} m, over the limit of {MAX_SHAPE_M} m")
+
+
 def _colour(appearance: Node, default: Colour) -> Colour:
     if appearance.type == "PBRAppearance":
-        return appearance.vector("baseColor", 1, 1, 1)
-    return appearance.node("material").vector("diffuseColor", *default)
+        return appearance.colour("baseColor", 1, 1, 1)
+    return appearance.node("material").colour("diffuseColor", *default)
 
 
 def _read_preset(path: Path) -> Node:

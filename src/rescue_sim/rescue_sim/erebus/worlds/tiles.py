@@ -58,7 +58,7 @@ def read_tile(node: Node, columns: int, rows: int) -> Tile:
         row=row,
         centre_xz=tile_centre(column, row, columns, rows),
         area=node.integer("room"),
-        colour=node.vector("tileColor", 0, 0, 0),
+        colour=node.colour("tileColor", 0, 0, 0),
         walls=Walls(tuple(node.integer(f"{side}Wall") for side in SIDE_NAMES), tuple(external)),
         quarters=quarters,
         floor=node.flag("floor"),

@@ -57,6 +57,11 @@ class Node:
         x, y, z = self.numbers(name, *default)
         return x, y, z
 
+    def colour(self, name: str, *default: float) -> tuple[float, float, float]:
+        """Return a field of red, green and blue, each held between 0 and 1."""
+        red, green, blue = (min(max(level, 0.0), 1.0) for level in self.numbers(name, *default))
+        return red, green, blue
+
     def number(self, name: str, default: float) -> float:
         """Return a field of one real number."""
         return self.numbers(name, default)[0]
