@@ -33,12 +33,12 @@ def add_parser(subparsers: options.Subparsers) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Print a line for each thing. Any fault makes the exit status 1."""
-    if arguments.simulate and arguments.wiring:
-        raise InputError("--wiring needs the real robot: leave out --simulate")
+    trials = [name for name in (*_TRIALS, "photos") if vars(arguments)[name]]
+    if arguments.simulate and trials:
+        raise InputError(f"--{trials[0]} needs the real robot: leave out --simulate")
     on_a_pi = installation.is_raspberry_pi()
     faults = _show(installation.check_installation(on_a_pi))
-    about_the_robot = (*_TRIALS, "photos", "robot", "params", "simulate")
-    wants_robot = any(vars(arguments)[name] for name in about_the_robot)
+    wants_robot = trials or arguments.robot or arguments.params or arguments.simulate
     if not (on_a_pi or wants_robot):
         _show([Finding("devices", None, "not checked, as this is not a Raspberry Pi")])
     elif not faults:

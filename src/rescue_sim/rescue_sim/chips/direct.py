@@ -94,6 +94,9 @@ class DirectChips:
     def __init__(self, robot: MazeRobot, board: SimulatedBoard) -> None:
         self._robot, self._board = robot, board
         board.shield = _Shield(robot)
+        self._buses = {sensor.channel: Bus() for sensor in robot.extra_sensors}
+        for sensor, chip in board.extras.items():
+            self._buses[sensor.channel].chips.append(chip)
 
     def open_tof(self, tof: Tof) -> _Range:
         return _Range(self._board.tofs[tof.name])
@@ -115,9 +118,8 @@ class DirectChips:
 
     def open_bus(self, channel: int | None) -> Bus:
         """A team's own chips have no stand-ins, so they do get a bus."""
-        bus = Bus()
-        bus.chips = [chip for s, chip in self._board.extras.items() if s.channel == channel]
-        return bus
+        return self._buses[channel]
 
     def free_bus(self) -> None:
-        """Nothing shares a lock."""
+        for bus in self._buses.values():
+            bus.unlock()
