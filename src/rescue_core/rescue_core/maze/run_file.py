@@ -41,6 +41,6 @@ class RunFile:
             return parse(document["saved"]) if run in (None, document["run"]) else None
         except InputError as error:
             _log.warning("%s; starting without it", error)
-        except (LookupError, TypeError, ValueError, OverflowError):
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
             _log.warning("%s: not a saved run; starting without it", self._path)
         return None
