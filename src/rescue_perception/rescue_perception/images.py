@@ -41,13 +41,13 @@ def read_image(path: Path) -> Image:
 def _decode(content: NDArray[np.uint8]) -> Any:
     """Only IMREAD_COLOR heeds the EXIF tag, and only IMREAD_UNCHANGED keeps the alpha channel."""
     is_jpeg = content[:2].tobytes() == _JPEG
-    whole = None if is_jpeg else cv2.imdecode(content, cv2.IMREAD_UNCHANGED)
+    whole: Any = None if is_jpeg else cv2.imdecode(content, cv2.IMREAD_UNCHANGED)
     if whole is not None and whole.shape[2:] == (4,) and whole.dtype in (np.uint8, np.uint16):
         bgra = cv2.convertScaleAbs(whole, alpha=255 / np.iinfo(whole.dtype).max)
         alpha = bgra[..., 3]
         if alpha.any() and alpha.min() < 255:  # all zero is padding, as some cameras leave it
-            ink = cv2.multiply(~bgra[..., :3], cv2.merge([alpha] * 3), scale=1 / 255)
-            return ~ink
+            ink = cv2.multiply(255 - bgra[..., :3], cv2.merge([alpha] * 3), scale=1 / 255)
+            return 255 - ink
     return cv2.imdecode(content, cv2.IMREAD_COLOR)
 
 
