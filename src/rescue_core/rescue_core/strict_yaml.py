@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 
 MOST_DEPTH = 32
-MOST_VALUES = 50_000  # with every alias written out
+MOST_VALUES = 10_000  # with every alias written out
 
 _DECIMAL = re.compile(r"[-+]?[0-9]+")
 _TAG = "tag:yaml.org,2002:"

@@ -55,8 +55,8 @@ def bomb(template):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (bomb("[*, *]"), "line 14: over 50,000 values"),
-        (bomb("{<<: [*, *]}"), "over 50,000 values"),
+        (bomb("[*, *]"), "line 12: over 10,000 values"),
+        (bomb("{<<: [*, *]}"), "over 10,000 values"),
         ("a: &a [*a]", "holds itself"),
         ("a: 1\nb: \x1b", "line 2: there is a control character"),
         ("a: !!bool perhaps", "not a usable bool"),
