@@ -3,13 +3,14 @@
 import math
 import random
 import struct
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from rescue_bringup.matches.simulation import analysis
 from rescue_bringup.paths import config_dir
-from rescue_core.tokens import Token
+from rescue_core.tokens import Token, View
 from rescue_sim.erebus.referee import rules
 from rescue_sim.erebus.referee.answer import answer_matrix
 from rescue_sim.erebus.referee.referee import Referee
@@ -114,6 +115,8 @@ def test_the_robots_own_list_tells_unseen_from_misread(world):
     assert set(fates(referee, beliefs=None)) == {"passed_by", "not_reached"}
     assert fates(referee, [belief(token)])[0] == "unreported"
     assert fates(referee, [belief(token, p_real=0.1)])[0] == "rejected"
+    glimpsed = replace(belief(token, p_real=0.1), wanted_view=View(0.05, 0.1, 0.0, 0.5))
+    assert fates(referee, [glimpsed])[0] == "unreported"
     assert fates(referee, [belief(token, turn_rad=math.pi)])[0] == "unseen"
 
 

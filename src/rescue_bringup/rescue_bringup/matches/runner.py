@@ -36,6 +36,7 @@ def play_match(
 ) -> Result:
     """Play to the end and write the report and the result. `show` gets game time and score."""
     prepare_folder(folder)
+    world_digest = _world_digest(setup.world.path)  # now: the file may be edited during the match
     if setup.recording:
         from rescue_bringup.bags.recorder import RecordedGraph
 
@@ -50,7 +51,7 @@ def play_match(
         "league": setup.league.name,
         "world": setup.world.path.name,
         "world_path": str(setup.world.path.absolute()),
-        "world_digest": _world_digest(setup.world.path),
+        "world_digest": world_digest,
         "seed": seed,
         "strategy": setup.entry.strategy,
         "robot": setup.robot_path.name,

@@ -22,8 +22,8 @@ MOST_GOALS = 2000
 
 
 def match_html(result: dict[str, Any], truth: Truth, story: Story | None) -> str:
-    robot = result.get("controller") or f"strategy {result['strategy']}"
-    about = f"Seed {result['seed']}, {robot}, robot {result['robot']}{', rough' * result['rough']}."
+    driver = f"{'controller' if 'controller' in result else 'strategy'} {result['strategy']}"
+    about = f"Seed {result['seed']}, {driver} on {result['robot']}{', rough' * result['rough']}."
     events = truth.events
     totals = accumulate(event.points for event in events)
     scores = [(0.0, 0.0), *((e.time_s, t) for e, t in zip(events, totals, strict=True) if e.points)]
@@ -57,7 +57,8 @@ def bag_html(title: str, facts: dict[str, str], scores: player.Scores, story: St
 
 
 def _result(result: dict[str, Any]) -> Html:
-    (_, score), *rows = match_rows(result)
+    """A controller's end has an alert of its own."""
+    (_, score), *rows = (row for row in match_rows(result) if row[0] != "Controller")
     headline = tag("p.headline", score), bar(share_of_max(result), "won")
     return section("Score", *headline, table((), rows))
 

@@ -44,7 +44,7 @@ def maze_truth(field: Field, result: dict[str, Any], robot_frame: Pose) -> Truth
         worth = f"{told['points']} points, {told['kits']} of {told['kits_needed']} kits"
         signs.append(_sign(victim, layer_of[victim.tile], fate, worth))
     signs += [_sign(fake, layer_of[fake.tile], DECOY, "no points") for fake in field.fakes]
-    titles = ["The field", *["Tiles above those"] * (len(layers) - 1)]
+    titles = ["The field", *["The field's upper deck"] * (len(layers) - 1)]
     return Truth(
         result,
         PAPER,

@@ -25,6 +25,7 @@ _GROUPS = {  # any other fate lost points
     DECOY: "Fakes",
     "phantom": "Seen where nothing is",
 }
+_NEVER_NEAR = "The robot never came near."
 _LOST = "Points lost here"
 
 
@@ -35,6 +36,11 @@ class Card:
     sign: Sign | None = None
     remark: str = ""
     beliefs: list[list[Note]] = field(default_factory=list)  # the robot's tokens that stand for it
+
+    @property
+    def rank(self) -> tuple[bool, float]:
+        """Those that the robot never came near have the least to teach."""
+        return self.remark == _NEVER_NEAR, self.time_s
 
 
 def stance(note: Note) -> str:
@@ -67,7 +73,7 @@ def cards_of(story: Story | None, truth: Truth | None) -> list[Card]:
 
 def tokens_section(cards: list[Card], clock: Clock) -> Html:
     groups: dict[str, list[Html]] = {name: [] for name in (_LOST, *_GROUPS.values())}
-    for number, card in sorted(enumerate(cards), key=lambda pair: pair[1].time_s):
+    for number, card in sorted(enumerate(cards), key=lambda pair: pair[1].rank):
         groups[_GROUPS.get(card.fate, _LOST)].append(_card(number, card, clock))
     shown = [(f"{name} ({len(group)})", group) for name, group in groups.items() if group]
     parts = (
@@ -83,7 +89,7 @@ def _card_of(sign: Sign, truth: Truth) -> Card:
     time_s, gap_m = truth.nearest_pass(sign)
     remark = f"The robot came within {100 * gap_m:.0f} cm, at {truth.clock.text(time_s)}."
     is_near = gap_m < NEAR_TILES * truth.paper.tile_m
-    return Card(sign.fate, time_s, sign, remark if is_near else "The robot never came near.")
+    return Card(sign.fate, time_s, sign, remark if is_near else _NEVER_NEAR)
 
 
 def _sign_behind(notes: list[Note], poses: Floats, truth: Truth) -> int | None:

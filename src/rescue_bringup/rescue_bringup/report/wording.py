@@ -32,7 +32,7 @@ _CAUSES = {
     "victims_unvisited": Wording("Victims not reached", "The robot never came to their tile."),
     "kits": Wording("Rescue kits", "Kits that were needed, but did not land by the victim."),
     "blue_repeated": Wording("Blue tiles crossed again", "Each further visit is worth less."),
-    "blue_unvisited": Wording("Blue tiles left out", "A first visit earns points."),
+    "blue_unvisited": Wording("Blue tiles left out", "Blue tiles that the robot never entered."),
     "terrain": Wording("Terrain", "Ramps, stairs and speed bumps that were never crossed."),
 }
 _FATES = {
@@ -46,7 +46,7 @@ _FATES = {
     "not_reached": Wording("not reached"),
     "out_of_time": Wording("out of time", "Still left when time ran short."),
     "missed": Wording("passed by", "The robot was on its tile, but no signal counted."),
-    "unvisited": Wording("not reached", "The robot never came to its tile."),
+    "unvisited": Wording("not reached", "Its tile was never entered."),
     "decoy": Wording("fake", "It is worth nothing."),
     "fooled": Wording("fake, but reported", "The robot took it for real."),
     "phantom": Wording("nothing there", "The field has no sign at this place."),

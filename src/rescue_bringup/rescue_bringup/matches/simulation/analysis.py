@@ -94,7 +94,8 @@ def _fate(referee: Referee, token: Sign, belief: Token | None, knows_beliefs: bo
         return "found" if token in referee.right_type else "wrong_type"
     late = referee.game_time_s >= LATE_SHARE * referee.world.game_time_s
     if belief is not None:
-        return "rejected" if belief.p_real < 0.5 else "out_of_time" if late else "unreported"
+        is_rejected = belief.p_real < 0.5 and belief.wanted_view is None  # or else it is undecided
+        return "rejected" if is_rejected else "out_of_time" if late else "unreported"
     if any(token.faces(x, z, PASSED_BY_M) for _, x, z, _ in referee.path):
         return "unseen" if knows_beliefs else "passed_by"
     return "out_of_time" if late and knows_beliefs else "not_reached"
