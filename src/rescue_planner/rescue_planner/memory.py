@@ -33,6 +33,7 @@ class Memory:
         self.floors: dict[Tile, Floor] = {}
         self.probes: Counter[Tile] = Counter()  # that left a tile's floor unclear
         self.fallen_into: set[Tile] = set()
+        self.dares_the_brink = False  # of holes, once nothing else is left
         self.visited: set[Tile] = set()
         self.entries: Counter[Tile] = Counter()
         self.bumps_m: list[Floats] = []  # where something unseen stopped the robot

@@ -225,6 +225,16 @@ def test_a_checkpoint_is_visited():
     assert any(now.pose.x_m > 0.42 and now.pose.y_m > 0.06 for now, _ in history)
 
 
+def test_a_lane_between_a_wall_and_a_hole_is_the_last_resort():
+    """The lane is 75 mm wide: enough for the body on one side and a wheel on the other."""
+    floors = {(2, 0): Floor.HOLE, (2, -1): Floor.HOLE, (4, 0): Floor.CHECKPOINT}
+    now = situation(line((0.18, 0.135), (0.30, 0.135)), floors=floors)
+    assert time_to(pilot_in(now).routes(), 0.48, 0) == np.inf
+    track_m = np.array([now.pose.position_m for now, _ in play(now)])
+    assert track_m[:, 0].max() > 0.42
+    assert lengths(np.maximum(abs(track_m - [0.24, 0]) - 0.06, 0)).min() > 0.026
+
+
 class Patrol(Strategy):
     def explore(self, pilot):
         while True:

@@ -81,10 +81,13 @@ class Mission:
 
     def _explore(self) -> Script[None]:
         yield from self._strategy.explore(self.pilot)
-        if self.pilot.memory.bumps_m and self._second_rounds:
+        memory = self.pilot.memory
+        if memory.bumps_m and self._second_rounds:
             self._second_rounds -= 1
-            self.pilot.memory.attempts.clear()
-            self.pilot.memory.bumps_m.clear()
+            memory.attempts.clear()
+            memory.bumps_m.clear()
+        elif not memory.dares_the_brink and not memory.fallen_into:
+            memory.dares_the_brink = True
         else:
             self._is_leaving = True
 

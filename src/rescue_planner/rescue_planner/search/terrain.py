@@ -23,6 +23,8 @@ from rescue_planner.situation import Maps
 
 TOP_SPEED_M_S = MAX_WHEEL_SPEED_RAD_S * WHEEL_RADIUS_M
 HOLE_MARGIN_M = 0.035  # keeps wheels and casters on solid floor
+BRINK_MARGIN_M = 0.029  # keeps only the wheels on it
+BRINK_COST = 4.0  # extra
 COMFORT_M = 0.016  # with less room than this the robot slows, and risks touching
 CRAMPED_COST = 2.5  # extra, with no room at all
 _ON_THE_EDGE_M = 1e-3
@@ -64,12 +66,15 @@ def survey(
     allow_track(clearance, _within(memory.track_m, centre_m, reach_m))
     unsafe, factors, unknown_tiles = _read_floor(clearance.frame, memory)
 
-    allowed = clearance.fits & (distances_to(unsafe, clearance.frame.cell_m) >= HOLE_MARGIN_M)
+    to_hole_m = distances_to(unsafe, clearance.frame.cell_m)
+    margin_m = BRINK_MARGIN_M if memory.dares_the_brink else HOLE_MARGIN_M
+    allowed = clearance.fits & (to_hole_m >= margin_m)
     # Walls just outside the square are not in it, so its rim cannot be trusted.
     offsets_m = abs(clearance.positions_m - centre_m)
     allowed &= np.maximum(offsets_m[..., 0], offsets_m[..., 1]) < reach_m - radius_m
     cramped = np.maximum(1 - clearance.room_m / COMFORT_M, 0.0) ** 2
-    pace_s_m = np.where(allowed, factors * (1 + CRAMPED_COST * cramped) / TOP_SPEED_M_S, np.inf)
+    costs = 1 + CRAMPED_COST * cramped + BRINK_COST * (to_hole_m < HOLE_MARGIN_M)
+    pace_s_m = np.where(allowed, factors * costs / TOP_SPEED_M_S, np.inf)
     return Terrain(grid, clearance, pace_s_m, factors, unknown_tiles)
 
 
