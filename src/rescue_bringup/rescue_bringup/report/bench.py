@@ -29,7 +29,7 @@ def bench_html(
         *(_comparison(comparison, folder) for comparison in comparisons),
         *(_run(run.of_league(league), league, folder) for run in runs for league in run.leagues),
     )
-    return page(" and ".join(run.name for run in runs), ABOUT, body)
+    return page(", ".join(run.name for run in runs), ABOUT, body)
 
 
 def _run(run: Run, league: str, folder: Path) -> Html:

@@ -1,17 +1,17 @@
 """The field and the robot's own map, side by side. The slider shows both as of its time."""
 
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain, zip_longest
 
 import numpy as np
 
-from rescue_bringup.story.model import Note, Story, Stroke
+from rescue_bringup.story.model import PLAIN_FLOOR, Story, Stroke
 from rescue_core.geometry import Floats
 from rescue_core.grid import FREE, OCCUPIED, UNKNOWN
 
 from . import wording
 from .markup import Html, tag, words
-from .paper import Paper, during, seconds, sheet
+from .paper import TILE_UNITS, Paper, during, seconds, sheet
 from .tokens import Card, stance
 from .truth import DECOY, PENALTIES, Truth
 
@@ -32,11 +32,11 @@ def field_sheets(truth: Truth, cards: list[Card]) -> list[Html]:
 def own_map_sheet(story: Story, truth: Truth | None, cards: list[Card]) -> Html:
     """With a field beside it, the map is turned and framed to match."""
     paper = Paper(story.tile_m, truth.robot_frame) if truth else Paper(story.tile_m)
-    reach_m = story.tile_m / 2
-    extent = [paper.points(story.poses[:, 1:3] + step_m) for step_m in (-reach_m, reach_m)]
+    path = paper.points(story.poses[:, 1:3])
     if truth:
-        extent = [truth.paper.points(truth.corners_m), paper.points(story.poses[:, 1:3])]
+        extent = [path, truth.paper.points(truth.corners_m)]
     else:
+        extent = [path - TILE_UNITS / 2, path + TILE_UNITS / 2]
         extent += [paper.points(_run_starts_m(s)) for s in story.strokes if s.value == OCCUPIED]
     parts = (
         tag("g.cells", *(_stroke(paper, stroke) for stroke in story.strokes)),
@@ -107,22 +107,17 @@ def _stroke(paper: Paper, stroke: Stroke) -> Html:
 def _floors(paper: Paper, story: Story) -> Iterator[Html]:
     ends_s: dict[tuple[float, float], float] = {}
     for time_s, centre_m, kind in reversed(story.floors):
-        if kind != "plain":
+        if kind != PLAIN_FLOOR:
             yield paper.square(centre_m, f"floor.{kind}", **during(time_s, ends_s.get(centre_m)))
         ends_s[centre_m] = time_s
 
 
 def _beliefs(paper: Paper, cards: list[Card]) -> Iterator[Html]:
-    def badge(number: int, note: Note, later: Note | None, last: Note) -> Html:
-        decision, style = note.decision, stance(note)
-        tip = f"{decision.verdict}; {decision.why}"
-        timing = during(note.time_s, later.time_s if later else None)
-        link = {"data_jump": seconds(last.time_s), "data_token": number}
-        place_m = decision.x_m, decision.y_m
-        return paper.badge(place_m, style, _STANCE_LABELS[style], tip, **timing, **link)
-
     for number, card in enumerate(cards):
         for notes in card.beliefs:
-            for note, later in pairwise([*notes, None]):
-                assert note
-                yield badge(number, note, later, notes[-1])
+            link = {"data_jump": seconds(notes[-1].time_s), "data_token": number}
+            for note, end_s in zip_longest(notes, [later.time_s for later in notes[1:]]):
+                decision, style = note.decision, stance(note)
+                place_m, tip = (decision.x_m, decision.y_m), f"{decision.verdict}; {decision.why}"
+                timing = during(note.time_s, end_s)
+                yield paper.badge(place_m, style, _STANCE_LABELS[style], tip, **timing, **link)

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from rescue_core.decisions import Decision
 from rescue_core.geometry import Floats
 
+PLAIN_FLOOR = "plain"
+
 
 class Photo(NamedTuple):
     """An upright camera frame that shows a token."""

@@ -15,9 +15,7 @@ from rescue_core.ros.topics import Topic
 
 from .album import Album, Glimpse
 from .map_log import MapLog
-from .model import FloorNote, Note, Story
-
-PLAIN_FLOOR = "plain"
+from .model import PLAIN_FLOOR, FloorNote, Note, Story
 
 Floors = dict[tuple[float, float], str]  # the tiles that are not plain, by their centres
 

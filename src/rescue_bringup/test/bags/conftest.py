@@ -18,7 +18,7 @@ def record(folder, league):
     folder.mkdir()
     if league == "maze":
         world = folder / "field.json"
-        world.write_text(json.dumps(generate_export(1, (4, 4)) | {"duration": 12}))
+        world.write_text(json.dumps(generate_export(1, (4, 4)) | {"duration": 15}))
         changed = "maze_planner: {ros__parameters: {cruise_share: 0.8}}"
     else:
         world = folder / "world.wbt"
