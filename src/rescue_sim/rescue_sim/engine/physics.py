@@ -18,6 +18,7 @@ from .pose import Array, Pose
 _DISTRICT_RADII = 4  # a district's side, in robot radii
 _AT_REST = 1e-5  # in m/s and rad/s
 _STEPS_TO_SLEEP = 3
+_YAW = 5  # among the free joint's degrees of freedom
 _SHAPES = {
     "box": mujoco.mjtGeom.mjGEOM_BOX,
     "cylinder": mujoco.mjtGeom.mjGEOM_CYLINDER,
@@ -57,9 +58,19 @@ class Motion:
 
 
 class Physics:
-    """Moves the robot in `robot_mjcf`, whose first joint is free and which fits in `radius_m`."""
+    """Moves the robot in `robot_mjcf`, whose first joint is free and which fits in `radius_m`.
 
-    def __init__(self, robot_mjcf: str, radius_m: float, colliders: Sequence[Collider]) -> None:
+    `yaw_rotor_kg_m2` adds to its inertia about its own z alone, which MJCF cannot say.
+    """
+
+    def __init__(
+        self,
+        robot_mjcf: str,
+        radius_m: float,
+        colliders: Sequence[Collider],
+        yaw_rotor_kg_m2: float = 0.0,
+    ) -> None:
+        self._yaw_rotor_kg_m2 = yaw_rotor_kg_m2
         self._robot_mjcf = robot_mjcf
         self._radius_m = radius_m
         self._side_m = _DISTRICT_RADII * radius_m
@@ -127,7 +138,9 @@ class Physics:
                 quat=_quaternion(pose.rotation),
                 size=size_m[[0, 2, 1] if shape == "cylinder" else [0, 1, 2]] / 2,
             )
-        return spec.compile()
+        model = spec.compile()
+        model.dof_armature[_YAW] += self._yaw_rotor_kg_m2
+        return model
 
 
 def _quaternion(rotation: Array) -> Array:

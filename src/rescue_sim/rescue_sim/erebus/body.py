@@ -17,13 +17,17 @@ _TIMESTEP_S = 0.004
 # Webots' motors are so strong that they reach any speed within a step. A heavy rotor, with a gain
 # that closes the whole error in one step, does the same and keeps the solver steady.
 _ROTOR_KG_M2 = 0.1
+# Against a wall, Webots' skidding wheels hold the heading, but MuJoCo's hop and lose it. So a
+# further motor, built the same way, turns the body at the rate that the wheels ask for.
+YAW_ROTOR_KG_M2 = 0.01
+_YAW_TORQUE_N_M = 2.0  # with much more, a wedged robot prises itself off the floor
 
 _GREY, _AMBER = (0.5, 0.5, 0.5), (1.0, 0.7, 0.0)
 _DECK_HEIGHT_M = 0.037
 
 
-def robot_mjcf(design: RobotDesign, wall_friction: float) -> str:
-    """Describe the robot to MuJoCo, with one speed-controlled motor a wheel."""
+def robot_mjcf(design: RobotDesign, wall_friction: float, holds_heading: bool) -> str:
+    """Describe the robot to MuJoCo: a speed-controlled motor a wheel, and perhaps one for yaw."""
     wheels = design.of_kind(PartKind.WHEEL)
     bumps = [
         f'<geom type="sphere" size="{part.bump_radius_m}" pos="{_words(part.position_m)}"/>'
@@ -32,6 +36,11 @@ def robot_mjcf(design: RobotDesign, wall_friction: float) -> str:
     ]
     gain = _ROTOR_KG_M2 / _TIMESTEP_S
     motors = [f'<velocity joint="wheel{n}" kv="{gain}"/>' for n in range(len(wheels))]
+    if holds_heading:
+        motors.append(
+            f'<velocity joint="free" gear="0 0 0 0 0 1" kv="{YAW_ROTOR_KG_M2 / _TIMESTEP_S}" '
+            f'forcerange="{-_YAW_TORQUE_N_M} {_YAW_TORQUE_N_M}"/>'
+        )
     return f"""
     <mujoco>
       <size memory="2M"/>
@@ -46,7 +55,7 @@ def robot_mjcf(design: RobotDesign, wall_friction: float) -> str:
       </default>
       <worldbody>
         <body childclass="robot">
-          <freejoint/>
+          <freejoint name="free"/>
           <!-- 0.15 kg of body, 15 mm up, and two casters of 0.1 kg on the floor -->
           <inertial mass="0.35" pos="0 0 0.007" diaginertia="1.03e-4 3.35e-4 3.29e-4"/>
           <geom type="cylinder" size="{chassis.BODY_RADIUS_M}"

@@ -11,7 +11,8 @@ class Conditions:
 
     speed_gain: float = 1.0  # ground covered, over what the encoders count
     turn_gain: float = 1.0
-    wall_friction: float = 1.0  # Webots' default: a robot that touches a wall swings into it
+    # Webots says 1, but its solver leaves almost none. With any, a robot swings into the wall.
+    wall_friction: float = 0.0
     delayed_motors: bool = False  # by one controller step
     gps_noise_m: float = 0.0025
     lidar_noise_m: float = 0.0

@@ -17,6 +17,9 @@ from rescue_sim.erebus.worlds.loader import load_world
 from rescue_sim.erebus.worlds.solids import Round
 
 TOP = 6.28
+TURN_RATE = 0.02 / (
+    0.05685 / 2
+)  # for 1 rad/s at each wheel; the axle is webots_ros2's for the e-puck
 
 
 def test_speed_is_capped_and_forward_is_minus_z(shop):
@@ -34,7 +37,7 @@ def test_inertial_sensors_have_webots_axes(shop):
     match = shop.match()
     device = match.robot.getDevice
     shop.drive(match, -1, 1, 1600)
-    rate = 0.02 / 0.026
+    rate = TURN_RATE
     assert device("imu").getRollPitchYaw() == pytest.approx((0, 0, 1.6 * rate), abs=0.03)
     turn = Rotation.from_quat(device("imu").getQuaternion()).as_rotvec()
     assert turn == pytest.approx((0, 1.6 * rate, 0), abs=0.03)
@@ -96,12 +99,20 @@ def test_round_obstacles_stop_the_robot(shop, shape):
     assert shop.drive(shop.match(obstacle), 3, 3, 700)[1] == pytest.approx(-0.033, abs=0.001)
 
 
-def test_a_wall_that_is_grazed_holds_the_robot_back_and_turns_it_inward(shop):
-    match = shop.match(shop.box(-0.0425, 0, 0.01, 1), start=(0, 0, math.radians(2)))
-    x, z, yaw_rad = shop.drive(match, TOP, TOP, 800)
-    assert x == pytest.approx(-0.0005, abs=0.0003)  # where the body meets the wall
-    assert -0.095 < z < -0.014  # it would roll 0.1 m freely, and touches after 0.014
-    assert yaw_rad > math.radians(5)
+@pytest.mark.parametrize(("heading_deg", "slid_m"), [(15, 0.093), (45, 0.276), (86, 0.401)])
+def test_the_robot_slides_along_a_wall_as_in_ode(shop, heading_deg, slid_m):
+    """The distances are ODE's, for the same robot with Webots' contact settings."""
+    match = shop.match(shop.wall_ahead(0.04), start=(0, 0, math.radians(heading_deg)))
+    x, z, yaw_rad = shop.drive(match, TOP, TOP, 3200)
+    assert (-x, z) == (pytest.approx(slid_m, abs=0.05), pytest.approx(-0.003, abs=0.001))
+    assert math.degrees(yaw_rad) == pytest.approx(heading_deg, abs=3)
+
+
+def test_a_rough_wall_holds_the_robot_back_and_turns_it_inward(shop):
+    match = shop.match(shop.wall_ahead(0.04), start=(0, 0, math.radians(80)), rough=True)
+    shop.drive(match, TOP, TOP, 16)
+    x, _, yaw_rad = shop.drive(match, TOP, TOP, 3200)
+    assert -x < 0.2 and yaw_rad < math.radians(45)
 
 
 @pytest.mark.parametrize(("gap_m", "passes"), [(0.076, True), (0.072, False)])
@@ -223,7 +234,9 @@ def test_rough_wheels_slip_and_obey_one_step_late(shop):
     assert shop.drive(match, 3, 3, 64)[1] == pytest.approx(0, abs=0.0002)
     assert shop.drive(match, 3, 3, 4800)[1] == pytest.approx(-0.288 * gains.speed_gain, abs=0.003)
     shop.drive(match, -1, 1, 64)
-    assert shop.drive(match, -1, 1, 3200)[2] == pytest.approx(3.2 / 1.3 * gains.turn_gain, rel=0.03)
+    assert shop.drive(match, -1, 1, 3200)[2] == pytest.approx(
+        3.2 * TURN_RATE * gains.turn_gain, rel=0.03
+    )
     assert gains.speed_gain < 0.95 and abs(gains.turn_gain - 1) > 0.04
 
 
@@ -291,4 +304,4 @@ def test_erebuss_default_robot_has_wheel1_on_the_left_and_a_bright_colour_sensor
     device("wheel1 motor").setPosition(1)
     match.robot.step(800)
     _, _, z, yaw_rad = match.path[-1]
-    assert (z, yaw_rad) == pytest.approx((-0.01, -0.02 / 0.052), rel=0.1)
+    assert (z, yaw_rad) == pytest.approx((-0.01, -TURN_RATE / 2), rel=0.1)
