@@ -115,12 +115,13 @@ def _totals(results: Sequence[Result], tokens: Figure, mapped: Figure) -> Rows:
     def total(key: str) -> float:
         return sum(result[key] for result in results)
 
-    count, shares = len(results), [share_of_max(result) for result in results]
+    count, scored = len(results), [result for result in results if result["max_score"]] or results
+    shares = [share_of_max(result) for result in scored]
     right, possible = total(tokens.key), total("tokens_total")
     errors_mm = [1000 * e for r in results if (e := r["position_error_p95_m"]) is not None]
     error = f"{fmean(errors_mm):.1f} mm mean, {max(errors_mm):.1f} mm worst" if errors_mm else "-"
     lost = {
-        cause: fmean(result["losses"][cause] / (result["max_score"] or 1) for result in results)
+        cause: fmean(result["losses"][cause] / (result["max_score"] or 1) for result in scored)
         for cause in results[0]["losses"]
     }
     return [

@@ -16,6 +16,7 @@ class Conditions:
     delayed_motors: bool = False  # by one controller step
     gps_noise_m: float = 0.0025
     lidar_noise_m: float = 0.0
+    lidar_offset_rays: float = 0.0  # clockwise
     brightness: float = 1.0  # scales every pixel level, the colour sensor's too
     shadows: bool = False
     filtered_textures: bool = False
@@ -37,6 +38,7 @@ class Conditions:
             delayed_motors=True,
             gps_noise_m=2 * cls.gps_noise_m,
             lidar_noise_m=0.002,
+            lidar_offset_rays=-0.5,
             brightness=random.uniform(0.8, 1.2),
             shadows=True,
             filtered_textures=bool(random.integers(2)),

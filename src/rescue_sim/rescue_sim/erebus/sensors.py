@@ -40,7 +40,7 @@ def lens_of(part: Part) -> Lens:
     return Lens(part.width_px, part.height_px, CAMERA_FOV_RAD, _CAMERA_NEAR_M)
 
 
-def lidar_directions() -> Array:
+def lidar_directions(offset_rays: float = 0.0) -> Array:
     """Return the lidar's rays in its part's frame: top layer first, clockwise from the front.
 
     Webots draws a panorama of square pixels, and reads the pixels' centres in four of its rows.
@@ -48,7 +48,7 @@ def lidar_directions() -> Array:
     pixel_rad = math.tau / LIDAR_RAYS
     last_row = math.ceil(LIDAR_VERTICAL_FOV_RAD / pixel_rad)
     rows = np.arange(LIDAR_LAYERS) * last_row // (LIDAR_LAYERS - 1)
-    azimuths = -(np.arange(LIDAR_RAYS) + 0.5) * pixel_rad
+    azimuths = -(np.arange(LIDAR_RAYS) + 0.5 + offset_rays) * pixel_rad
     elevations = (last_row / 2 - rows) * pixel_rad
     azimuth, elevation = (grid.ravel() for grid in np.meshgrid(azimuths, elevations))
     level = np.cos(elevation)
@@ -66,7 +66,7 @@ class SensorRig:
         self._protos = world.protos
         self._design = design
         self._last_images: dict[Part, tuple[bytes, Bytes]] = {}  # a robot at rest sees the same
-        self._directions = lidar_directions()
+        self._directions = lidar_directions(conditions.lidar_offset_rays)
         self._signs = {
             sign: sign_patches(sign, world.protos, conditions)
             for sign in (*world.tokens, *world.fakes)

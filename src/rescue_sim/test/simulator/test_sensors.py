@@ -163,8 +163,10 @@ def test_lidar_rays_run_clockwise_from_half_a_ray_right_in_four_tilted_layers(sh
     assert ranges_m[3, 320] == pytest.approx(0.0555 / math.sin(-tilts[3]))  # the floor
 
 
-def test_lidar_noise(shop, read):
+def test_lidar_noise_and_offset(shop, read):
     wall = shop.wall_ahead(0.1)
+    shifted = read(wall, conditions={"lidar_offset_rays": -0.5})["lidar"]
+    assert shifted[2, 40] == pytest.approx(shifted[2, -40])
     clean, noisy = (read(wall, conditions={"lidar_noise_m": n})["lidar"] for n in (0, 0.002))
     hits = np.isfinite(clean)
     assert np.std(noisy[hits] - clean[hits]) == pytest.approx(0.002, rel=0.1)
