@@ -15,6 +15,7 @@ from .field import Cell, Side
 EXTRAS_FORMAT = 1
 MAX_SIDE_TILES = 30
 MAX_FLOORS = 8
+_MOST_INDEX = 1000  # a map that was made smaller keeps cells beyond its size
 
 Json = dict[str, Any]
 
@@ -39,15 +40,18 @@ class Sheet:
         if isinstance(cells := document["cells"], list):  # as the server's API gives them
             if not all(isinstance(cell, dict) for cell in cells):
                 self.refuse("every item of `cells` must be an object")
-            self._cells = {f"{c.get('x')},{c.get('y')},{c.get('z')}": c for c in cells}
+            self._cells = {self._key(cell): cell for cell in cells}
         else:
             self._cells = self.part(document, "cells")
         extras = self.part(document, "simulator")
-        if extras and str(extras.get("format")) != str(EXTRAS_FORMAT):
+        if extras and extras.get("format") not in (EXTRAS_FORMAT, str(EXTRAS_FORMAT)):
             self.refuse(
                 f"`simulator.format` must be {EXTRAS_FORMAT}; is the file from a later version?"
             )
         self._extras = self.part(extras, "tiles")
+
+    def _key(self, listed_cell: Json) -> str:
+        return ",".join(str(self.whole(listed_cell, axis, 0, _MOST_INDEX)) for axis in "xyz")
 
     def refuse(self, cause: str) -> NoReturn:
         raise InputError(f"{self._path}: {cause}")
