@@ -139,7 +139,8 @@ def test_the_servers_list_of_cells_and_a_windows_file_read_alike(tmp_path):
         dict(zip("xyz", map(int, key.split(",")), strict=True)) | cell
         for key, cell in export["cells"].items()
     ]
-    text = json.dumps(export | {"cells": cells, "width": "8"}, indent=1, ensure_ascii=False)
+    floats = json.loads(json.dumps(export | {"cells": cells, "width": "8"}), parse_int=float)
+    text = json.dumps(floats, indent=1, ensure_ascii=False)
     (tmp_path / "map.json").write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
     read, wanted = load_field(tmp_path / "map.json"), generate(3)
     assert repr((read.tiles, read.signs)) == repr((wanted.tiles, wanted.signs))
