@@ -16,7 +16,7 @@ class Pace:
     """
 
     def __init__(self) -> None:
-        self._at_step_s = self._latest_s = 0.0
+        self._at_step_s = self._latest_s = self._thought_s = 0.0
         self._stepped_at_s = monotonic()
         for name in ("time", "monotonic", "perf_counter"):
             origin_s = getattr(time, name)()
@@ -24,9 +24,11 @@ class Pace:
             setattr(time, name, MethodType(self._read_s, origin_s))
             setattr(time, f"{name}_ns", MethodType(self._read_ns, origin_s))
 
-    def stepped(self, duration_s: float, thinking_s: float) -> None:
+    def stepped(self, duration_s: float, thought_s: float) -> None:
+        """`thought_s` is all the thinking time so far."""
         self._stepped_at_s = monotonic()
-        self._at_step_s += max(duration_s, thinking_s)
+        self._at_step_s += max(duration_s, thought_s - self._thought_s)
+        self._thought_s = thought_s
 
     def _read_s(self, origin_s: float) -> float:
         self._latest_s = max(self._latest_s, self._at_step_s + monotonic() - self._stepped_at_s)

@@ -1,4 +1,4 @@
-"""The link to a simulator in another process. Each message is a pickled name and its arguments."""
+"""The link to a simulator in another process. A request is a name, its arguments and a time."""
 
 from __future__ import annotations
 
@@ -23,7 +23,6 @@ class RemoteLink:
         self._owner = os.getpid()
         self._pace, self._thinking = Pace(), ThinkingTime()
         self._tick, self._goes_on = 0, True
-        self._thought_s = 0.0  # up to the last step
 
     def describe(self) -> dict[str, dict[str, Any]]:
         return self._call("describe")
@@ -36,11 +35,7 @@ class RemoteLink:
             os._exit(0)
         before = self._tick
         self._tick, self._goes_on, replies = self._call("advance", ticks, orders, packets)
-        thinking_s, self._thought_s = (
-            self._thinking.total_s - self._thought_s,
-            self._thinking.total_s,
-        )
-        self._pace.stepped((self._tick - before) * TICK_MS / 1000, thinking_s)
+        self._pace.stepped((self._tick - before) * TICK_MS / 1000, self._thinking.total_s)
         return self._tick, self._goes_on, replies
 
     def measure(self, name: str, tick: int, fov_rad: float | None = None) -> Any:
