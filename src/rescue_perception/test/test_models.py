@@ -100,3 +100,10 @@ def test_a_damaged_file_is_refused(tmp_path):
         path.write_bytes(content)
         with pytest.raises(InputError, match=r"bad\.onnx: not an ONNX model"):
             Detector("maze", model=path)
+
+
+def test_a_model_with_an_operation_that_opencv_lacks_is_refused(tmp_path):
+    path = tmp_path / "odd.onnx"
+    path.write_bytes(LEAGUES["maze"].model.read_bytes().replace(b"\x04Conv", b"\x04Cone"))
+    with pytest.raises(InputError, match=r"odd\.onnx: OpenCV .* cannot load"):
+        Detector("maze", model=path)

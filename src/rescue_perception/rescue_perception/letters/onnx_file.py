@@ -30,8 +30,11 @@ class OnnxFile:
             raise InputError(f"{path}: not an ONNX model, or a damaged one") from None
         try:
             self._network = cv2.dnn.readNetFromONNX(np.frombuffer(content, np.uint8))
+            is_loaded = not self._network.empty()  # OpenCV 5 would crash on running an empty one
         except cv2.error:
-            raise InputError(f"{path}: OpenCV {cv2.__version__} cannot load this model") from None
+            is_loaded = False
+        if not is_loaded:
+            raise InputError(f"{path}: OpenCV {cv2.__version__} cannot load this model")
 
     def run(self, images: NDArray[np.float32]) -> NDArray[np.float32]:
         wrong = f"{self.path}: wrong shape: the model does not take an input of {images.shape}"
