@@ -83,13 +83,16 @@ def test_a_gap_is_judged_to_the_millimetre_wherever_it_lies(seed, gap_m, passabl
     assert np.isfinite(time_to(pilot_in(situation(*halves)).routes(), 0.48, 0)) == passable
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_the_diagonal_gap_between_two_wall_ends_is_always_found(seed):
-    """Half walls leave this gap of 78 mm in most mazes. The grid's cells must not close it."""
-    shift = np.random.default_rng(seed).uniform(-0.005, 0.005, 2)
-    ends = np.array([[0.215, -0.025], [0.265, 0.035]]) + shift
-    walls = [line(ends[0], (ends[0, 0], -0.175)), line(ends[1], (ends[1, 0], 0.175))]
-    assert np.isfinite(time_to(pilot_in(situation(*walls)).routes(), 0.48, 0))
+@pytest.mark.parametrize("gap_mm", range(77, 93))
+def test_a_diagonal_gap_between_two_wall_ends_is_always_found(gap_mm):
+    """Half walls leave gaps of 78 and 85 mm in most mazes. The lattice must not close them."""
+    random = np.random.default_rng(gap_mm)
+    for _ in range(12):
+        middle, slant_rad = (0.24, 0) + random.uniform(-0.005, 0.005, 2), random.uniform(0.6, 1.0)
+        half = np.array([math.cos(slant_rad), math.sin(slant_rad)]) * gap_mm / 2000
+        ends = [middle - half, middle + half]
+        walls = [line(ends[0], (ends[0][0], -0.175)), line(ends[1], (ends[1][0], 0.175))]
+        assert np.isfinite(time_to(pilot_in(situation(*walls)).routes(), 0.48, 0))
 
 
 def test_the_way_that_the_robot_came_stays_open_when_the_map_closes_it():

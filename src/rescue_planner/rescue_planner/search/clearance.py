@@ -18,6 +18,9 @@ CELL_ERROR_M = 0.004  # how wrong a distance between cell centres may be
 SQUEEZE_M = 0.0002  # the least room beside the body
 MAX_SLIDE_M = 0.008
 RIDGE_BEND_M = 0.007  # clearance that falls off this sharply to both sides marks a middle line
+_ACROSS = np.array([[1.0, -2.0, 1.0]])
+_DIAGONAL = np.diag(_ACROSS[0]) / np.sqrt(2)
+_SECOND_DIFFERENCES = (_ACROSS, _ACROSS.T, _DIAGONAL, _DIAGONAL[::-1].copy())
 
 
 @dataclass(frozen=True)
@@ -65,10 +68,8 @@ def allow_track(clearance: Clearance, track_m: Floats) -> None:
 
 
 def _by_a_ridge(room_m: Floats) -> Mask:
-    second_difference = np.array([[1.0, -2.0, 1.0]])
-    across_columns = cv2.filter2D(room_m, -1, second_difference)
-    across_rows = cv2.filter2D(room_m, -1, second_difference.T)
-    ridge = np.minimum(across_columns, across_rows) < -RIDGE_BEND_M
+    bends_m = [cv2.filter2D(room_m, -1, kernel) for kernel in _SECOND_DIFFERENCES]
+    ridge = np.minimum.reduce(bends_m) < -RIDGE_BEND_M
     return cv2.dilate(ridge.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)
 
 
