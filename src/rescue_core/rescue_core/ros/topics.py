@@ -57,7 +57,7 @@ SCAN_LOW = Topic("scan_low", LaserScan, LOOK_PERIOD_MS)
 IMU = Topic("imu/data", Imu)
 GPS = Topic("gps", PointStamped)
 JOINT_STATES = Topic("joint_states", JointState)
-FLOOR_COLOUR = Topic("colour_sensor/image_raw", Image)
+FLOOR_COLOUR = Topic("colour_sensor/image_raw", Image, LOOK_PERIOD_MS)
 STATUS = Topic("referee/status", GameStatus)
 # What a restarted node cannot find out again
 START = Topic("start", PointStamped, latched=True)  # the start tile's centre
