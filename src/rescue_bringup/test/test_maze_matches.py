@@ -1,6 +1,7 @@
 """Whole Maze matches on small fields, with a floor under each score."""
 
 import math
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,7 @@ from rescue_bringup.parameters import load_maze_parameters
 from rescue_bringup.paths import config_dir
 from rescue_core.maze.tiles import START, Bit, Side, Tile, TileMap
 from rescue_core.maze_robot import load_maze_robot
+from rescue_sim.maze.export import field_from_export
 from rescue_sim.maze.generator import generate
 from rescue_sim.maze.match import MazeMatch
 from rescue_sim.maze.sensors import yaw_of
@@ -35,6 +37,33 @@ def test_the_robot_finds_every_victim_and_comes_home(name, match_type, rough, re
     assert result["score"] >= 0.7 * result["max_score"]
     right, total = walls_right(match.field, yaw_of(match.start_pose), log.tiles)
     assert right >= total - 1
+
+
+def winding_passage(extras, bumps=()):
+    """Four tiles east from the start, then two south. Cells are those of the editor's grid."""
+    passage = [(1, 1), (3, 1), (5, 1), (7, 1), (7, 3), (7, 5)]
+    cells = {}
+    for x, y in passage:
+        cells[f"{x},{y},0"] = {"isTile": True, "tile": {"speedbump": (x, y) in bumps}}
+        for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+            if (x + 2 * dx, y + 2 * dy) not in passage:
+                cells[f"{x + dx},{y + dy},0"] = {"isWall": True}
+    export = {"width": 4, "length": 3, "height": 1, "startTile": {"x": 1, "y": 1, "z": 0}}
+    simulator = {"format": 1, "tiles": extras}
+    return field_from_export(export | {"cells": cells, "simulator": simulator}, Path("passage"))
+
+
+@pytest.mark.parametrize(
+    ("extras", "bumps"),
+    [({}, [(7, 1)]), ({"5,1,0": {"obstacle": {"x": 0, "y": 0.105, "radius": 0.035}}}, [])],
+    ids=["a bump on the corner", "an obstacle at a wall"],
+)
+def test_the_robot_gets_past_a_hazard_and_back(extras, bumps):
+    robot_file, field = config_dir() / "robots/theseus.yaml", winding_passage(extras, bumps)
+    match = MazeMatch(field, load_maze_robot(robot_file), seed=0)
+    drive_maze(match, robot_file, load_maze_parameters(), lambda: None)
+    assert match.referee.visited == set(field.tiles.values())
+    assert (match.result()["exit_bonus"], match.result()["lack_of_progress"]) == (True, 0)
 
 
 def test_a_wrong_wall_and_a_phantom_tile_count_against_the_map():

@@ -88,7 +88,8 @@ def test_a_diagonal_gap_between_two_wall_ends_is_always_found(gap_mm):
     """Half walls leave gaps of 78 and 85 mm in most mazes. The lattice must not close them."""
     random = np.random.default_rng(gap_mm)
     for _ in range(12):
-        middle, slant_rad = (0.24, 0) + random.uniform(-0.005, 0.005, 2), random.uniform(0.6, 1.0)
+        middle = np.array([0.24, 0.0]) + random.uniform(-0.005, 0.005, 2)
+        slant_rad = random.uniform(0.6, 1.0)
         half = np.array([math.cos(slant_rad), math.sin(slant_rad)]) * gap_mm / 2000
         ends = [middle - half, middle + half]
         walls = [line(ends[0], (ends[0][0], -0.175)), line(ends[1], (ends[1][0], 0.175))]

@@ -30,7 +30,6 @@ LETTER_STATUS = {"Ω": Status.UNHARMED, "Ψ": Status.STABLE, "Φ": Status.HARMED
 # These include the reliability and exit bonuses that each item brings.
 KIT_POINTS = (0, 20, 50)  # by the number of kits at one victim
 BLUE_POINTS = (0, 50, 20, 10, 0)  # by the number of visits to one tile
-LACK_OF_PROGRESS_POINTS = -15
 
 
 def blue_visit_points(earlier_visits: int) -> int:

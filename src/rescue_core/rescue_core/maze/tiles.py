@@ -87,6 +87,7 @@ class Tile(NamedTuple):
 
 
 START = Tile(0, 0, 0)
+NO_SIDE = -1
 
 
 @dataclass
@@ -94,6 +95,7 @@ class Record:
     bits: int = 0
     floor: Floor = Floor.WHITE
     levels: list[int] = field(default_factory=list)  # of the tile beyond each side
+    obstacle_side: int = NO_SIDE
 
 
 class TileMap:
@@ -119,6 +121,10 @@ class TileMap:
     def has_wall(self, tile: Tile, side: Side) -> bool:
         return self.has(tile, Bit.WALL + side)
 
+    def obstacle_side(self, tile: Tile) -> Side | None:
+        side = self.records[tile].obstacle_side if tile in self.records else NO_SIDE
+        return None if side == NO_SIDE else Side(side)
+
     def exits(self, tile: Tile) -> Iterator[tuple[Side, Tile]]:
         """Yield the neighbours that no wall or black floor bars, or that were reached before."""
         for side in SIDES:
@@ -137,19 +143,25 @@ class TileMap:
             self._change(tile).floor = floor
             self.mark(tile, Bit.BLUE, floor is Floor.BLUE)
 
+    def set_obstacle(self, tile: Tile, side: Side) -> None:
+        if self.obstacle_side(tile) is not side:
+            self._change(tile).obstacle_side = int(side)
+            self.mark(tile, Bit.OBSTACLE)
+
     def link(self, tile: Tile, side: Side, level: int) -> None:
         if self.neighbour(tile, side).level != level:
             self._change(tile).levels[side] = level
 
     def to_rows(self) -> list[list[int]]:
         """Return ROW_LENGTH numbers a tile, for a message or a file."""
-        return [[*tile, r.bits, int(r.floor), *r.levels] for tile, r in self.records.items()]
+        records = self.records.items()
+        return [[*tile, r.bits, int(r.floor), *r.levels, r.obstacle_side] for tile, r in records]
 
     @staticmethod
     def from_rows(rows: Sequence[Sequence[int]]) -> "TileMap":
         tiles = TileMap()
-        for column, row, level, bits, floor, north, east, south, west in rows:
-            record = Record(bits, Floor(floor), [north, east, south, west])
+        for column, row, level, bits, floor, north, east, south, west, obstacle_side in rows:
+            record = Record(bits, Floor(floor), [north, east, south, west], obstacle_side)
             tiles.records[Tile(column, row, level)] = record
         return tiles
 
@@ -160,4 +172,4 @@ class TileMap:
         return self.records[tile]
 
 
-ROW_LENGTH = 9
+ROW_LENGTH = 10

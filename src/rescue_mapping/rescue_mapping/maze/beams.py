@@ -29,6 +29,11 @@ class Beam(NamedTuple):
         return abs(self.slant_rad) < SQUARE_RAD
 
     @property
+    def flank(self) -> Side:
+        """The side of the tile that the beam runs nearer to."""
+        return self.side.left if self.across_m > 0 else self.side.right
+
+    @property
     def excess_m(self) -> float:
         """How far beyond that wall the echo came from."""
         return self.range_m * math.cos(self.slant_rad) - self.wall_m

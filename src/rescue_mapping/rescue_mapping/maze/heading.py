@@ -23,10 +23,10 @@ DECISIVE_WALLS = 2
 MOST_TILES = 6
 
 
-def fit_heading_rad(
+def fit_heading(
     tofs: Sequence[Tof], ranges_m: Sequence[float], walls: Sequence[Side], gyro_rad: float | None
-) -> float:
-    """Return the heading that best explains the readings, taken near a tile's centre."""
+) -> tuple[float, float]:
+    """Return the cost and the heading that best explain readings taken near a tile's centre."""
     askew_rad = (_YAWS_RAD + QUARTER_TURN_RAD / 2) % QUARTER_TURN_RAD - QUARTER_TURN_RAD / 2
     costs = np.minimum((askew_rad / SQUARE_SPREAD_RAD) ** 2, MOST_SQUARE_COST)
     if gyro_rad is not None:
@@ -44,7 +44,7 @@ def fit_heading_rad(
             expected_m = np.minimum(expected_m, gap_m / np.maximum(facing, 1e-3))
         errors = (min(range_m, FARTHEST_M) - expected_m) / RANGE_SPREAD_M
         costs += np.minimum(errors**2, MOST_RANGE_COST)
-    return float(_YAWS_RAD[costs.argmin()])
+    return float(costs.min()), float(_YAWS_RAD[costs.argmin()])
 
 
 class HeadingCheck:

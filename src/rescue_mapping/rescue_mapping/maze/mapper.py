@@ -62,6 +62,7 @@ class Mapper:
         if self._phase is not Phase.PAUSED:
             tracker.update(motion, senses.ranges_m, senses.floor)
             if tracker.survey.checkpoint != self._checkpoint:
+                tracker.keep_map()
                 self._save(senses.time_s)
         else:
             if self._gyro_rad is not None:
@@ -101,10 +102,11 @@ class Mapper:
             self._save(time_s)
         elif event is Event.SETTLED:
             if self._phase is Phase.PAUSED:
-                if senses.floor is Floor.SILVER:
-                    self._tracker.survey.admit_silver()
                 columns = zip(*self._ranges_at_rest_m, strict=True)
-                self._tracker.restart([_median(column) for column in columns], self._gyro_rad)
+                ranges_m = [_median(column) for column in columns]
+                self._tracker.restart(ranges_m, self._gyro_rad, senses.floor)
+            else:
+                self._odometry.take_as_level()
             self._phase = Phase.RUNNING
         elif event is Event.FLICKED:
             self._phase = Phase.PAUSED

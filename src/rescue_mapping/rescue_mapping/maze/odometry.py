@@ -1,13 +1,18 @@
 """How far the robot moved in a tick, by its encoders and its gyro."""
 
 import math
+from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from rescue_core.geometry import wrap_angle
+from rescue_core.maze.state import LEVEL_TILT_RAD
 from rescue_core.maze_robot import Drive
 
 FASTEST_TURN_RAD_S = 8.0  # a gyro that claims more has sent a corrupt sample, or was reset
+# Wheels that take so tight a curve for so long, while the gyro shows so little of it, are spinning.
+SNAG_TICKS, SNAG_RADIUS_M, SNAG_SHARE = 6, 0.17, 0.12
+SNAG_M_S = 0.05
 
 
 class Attitude(NamedTuple):
@@ -26,6 +31,14 @@ class Motion(NamedTuple):
     jolt_rad: float  # the change of pitch
     tilt_rad: float
     has_gyro: bool
+    snagged_on: int  # something holds the left side (1), the right (-1), or neither (0)
+
+
+class _Effort(NamedTuple):
+    duration_s: float
+    travel_m: float
+    wheel_turn_rad: float
+    turn_rad: float
 
 
 class Odometry:
@@ -35,8 +48,11 @@ class Odometry:
         self._last: tuple[float, Sequence[float]] | None = None
         self._last_yaw_rad: float | None = None
         self._roll_rad = self._pitch_rad = 0.0
+        self._level_rad = 0.0, 0.0  # the roll and pitch that the gyro gives on a flat floor
         # Skidding wheels turn the robot less than their track implies. These learn by how much.
         self._gyro_turned_rad = self._wheels_turned_rad = 1.0
+        self._efforts: deque[_Effort] = deque(maxlen=SNAG_TICKS)
+        self._snagged_on = self._free_ticks = 0
 
     def update(
         self, time_s: float, wheels_rad: Sequence[float], attitude: Attitude | None
@@ -58,8 +74,9 @@ class Odometry:
             self._wheels_turned_rad += abs(wheel_turn_rad)
 
         travel_m, pitch_rad = (left_m + right_m) / 2, self._pitch_rad
+        self._efforts.append(_Effort(duration_s, travel_m, wheel_turn_rad, turn_rad))
         return Motion(
-            travel_m * math.cos(pitch_rad),
+            self._unless_snagged_m(travel_m) * math.cos(pitch_rad),
             turn_rad,
             abs(wheel_turn_rad - turn_rad) if left_m * right_m <= 0 else 0.0,
             travel_m / duration_s,
@@ -68,7 +85,30 @@ class Odometry:
             abs(pitch_rad - last_pitch_rad),
             math.hypot(self._roll_rad, pitch_rad),
             has_gyro,
+            self._snagged_on,
         )
+
+    def take_as_level(self) -> None:
+        """No gyro is mounted quite flat. A start tile is, unless it has a bump."""
+        if math.hypot(self._roll_rad, self._pitch_rad) < LEVEL_TILT_RAD:
+            roll_rad, pitch_rad = self._level_rad
+            self._level_rad = roll_rad + self._roll_rad, pitch_rad + self._pitch_rad
+
+    def _unless_snagged_m(self, travel_m: float) -> float:
+        """A held corner swings the robot round, and the wheels then fight that in vain."""
+        lately = _Effort(*map(sum, zip(*self._efforts, strict=True)))
+        is_snagged = (
+            SNAG_M_S * lately.duration_s < abs(lately.travel_m)
+            and abs(lately.travel_m) < SNAG_RADIUS_M * abs(lately.wheel_turn_rad)
+            and lately.turn_rad / lately.wheel_turn_rad < SNAG_SHARE
+            and lately.travel_m * travel_m > 0
+        )
+        self._snagged_on, self._free_ticks = 0, self._free_ticks + 1
+        if not is_snagged:
+            return travel_m
+        self._snagged_on = -1 if lately.wheel_turn_rad * lately.travel_m > 0 else 1
+        is_new, self._free_ticks = self._free_ticks > SNAG_TICKS, 0
+        return travel_m - lately.travel_m if is_new else 0.0  # with what was counted meanwhile
 
     def _travel_m(self, steps_rad: list[float], left: bool, duration_s: float) -> float:
         """Average one side's wheels, without any whose count was lost or began again."""
@@ -84,5 +124,6 @@ class Odometry:
         turn_rad = wrap_angle(attitude.yaw_rad - last_rad)
         if not abs(turn_rad) < FASTEST_TURN_RAD_S * duration_s:
             return None
-        self._roll_rad, self._pitch_rad = attitude.roll_rad, attitude.pitch_rad
+        self._roll_rad = attitude.roll_rad - self._level_rad[0]
+        self._pitch_rad = attitude.pitch_rad - self._level_rad[1]
         return turn_rad

@@ -14,7 +14,7 @@ from rescue_core.geometry import Floats, Pose, wrap_angle
 from rescue_core.maze.rules import TILE_M, WALL_M
 from rescue_core.maze.state import LEVEL_TILT_RAD
 from rescue_core.maze.tiles import Side
-from rescue_mapping.maze.beams import Beam
+from rescue_mapping.maze.beams import FACE_M, Beam
 from rescue_mapping.maze.odometry import Motion
 
 X, Y, YAW, SCALE, SLOPE_SLIP, PIVOT_AHEAD, PIVOT_LEFT, OFFSETS = range(8)
@@ -41,6 +41,7 @@ WALL_END_NOISE_M = 0.012
 NEAR_M, FAR_M = 0.025, 0.09  # excess range: within one is wall, over the other is none
 SHARP_END_M = 0.055  # the change from one to the other takes no more travel than this
 STEADY_RAD_S = 0.8
+SNAG_DEPTH_M = 0.012  # how far the body usually overlaps a wall's end that it meets
 
 GATE = 3.0  # in standard deviations
 REFUSALS_TO_BELIEVE = 6
@@ -151,6 +152,13 @@ class PoseFilter:
         slopes[:YAW] = way.step
         if abs(error_m) < TILE_M / 3:
             self._correct(slopes, error_m, WALL_END_NOISE_M, is_steady=True)
+
+    def feel_wall_end(self, side: Side, width_m: float) -> None:
+        """A corner has met the end of a wall, so the robot is off its line towards that side."""
+        aside_m = math.remainder(side.along(*self._mean[:YAW]), TILE_M)
+        error_m = FACE_M - width_m / 2 + SNAG_DEPTH_M - aside_m
+        if error_m > 0 and self.spread_m(side) > SNAG_DEPTH_M:
+            self._mean[:YAW] += np.multiply(side.step, error_m)
 
     def _correct(self, slopes: Floats, error_m: float, noise_m: float, is_steady: bool) -> bool:
         """In a turn a beam may be on a wall's end, so it must not spoil heading or offsets."""

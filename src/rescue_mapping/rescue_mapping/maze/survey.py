@@ -20,7 +20,10 @@ SLOPE_M = 0.06  # this near to its centre, all wheels are on one tile
 FLOOR_INSET_M = 0.015  # coloured tiles may lie a little off
 BLACK_LEAD_M = 0.05  # black near the far edge belongs to the next tile
 BLACK_VOTES = 3
+GREYS = (Floor.WHITE, Floor.SILVER)
 LEAST_SILVER_VOTES = 4  # white looks as dim for a moment, past a step or the crest of a ramp
+# Costs of believing that a floor was misread, to be set against the misfit of a tile's walls.
+FALSE_SILVER_DOUBT, MISSED_SILVER_DOUBT, FLOOR_DOUBT = 12.0, 10.0, 30.0
 
 
 class Survey:
@@ -28,9 +31,11 @@ class Survey:
         self.tiles = TileMap()
         self.tile = START  # under the robot's centre
         self.height_m = 0.0
+        self.overturned = 0  # walls of tiles that were thought finished
         self._heights_m = {START: 0.0}
         self._evidence: dict[tuple[Tile, Side], float] = {}  # positive for a wall
         self._floor_votes: defaultdict[Tile, Counter[Floor]] = defaultdict(Counter)
+        self._grey_votes: Counter[Tile] = Counter()  # white or silver, seen from a tilted robot
         self._trail: list[Tile] = []  # each visited tile once, the latest last
         self._measured: set[Tile] = set()  # those whose height was taken in their middle
         self.stand_on(START)
@@ -57,6 +62,7 @@ class Survey:
             self._measure_height(motion)
         if abs(motion.pitch_rad) > SLOPE_PITCH_RAD and farthest_m < SLOPE_M and rise_m:
             self.tiles.mark(self.tile, Bit.LINK_UP if rise_m > 0 else Bit.LINK_DOWN)
+            self._link_ends(pose, motion.pitch_rad)
 
     def tile_at(self, cell: tuple[int, int]) -> Tile | None:
         """Return the robot's tile, or the one beyond an open side, if it is in this cell."""
@@ -75,16 +81,19 @@ class Survey:
             return
         self._heights_m.setdefault(tile, self.height_m)
         self.tiles.mark(tile, Bit.DISCOVERED)
+        is_overturned = self.tiles.has_wall(tile, side) != (total > 0)
+        self.overturned += is_overturned and self.tiles.has(tile, Bit.EXPLORED)
         self.tiles.mark(tile, Bit.WALL + side, total > 0)
         if tile == self.tile and not self.tiles.has(tile, Bit.DRIVEN + side):
-            self.tiles.link(tile, side, self._beyond(side).level)
+            self.tiles.link(tile, side, self._beyond(side, self.height_m).level)
         if not self.tiles.has(tile, Bit.EXPLORED):
             self.tiles.mark(tile, Bit.EXPLORED, all(self.is_sure(tile, one) for one in SIDES))
 
     def is_sure(self, tile: Tile, side: Side) -> bool:
         return abs(self._evidence.get((tile, side), 0.0)) >= ENOUGH_EVIDENCE
 
-    def see_floor(self, floor: Floor, pose: Pose, sensor_ahead_m: float) -> None:
+    def see_floor(self, floor: Floor, pose: Pose, sensor_ahead_m: float, is_level: bool) -> None:
+        """A tilt changes the floor's brightness enough to mix up white and silver, but no more."""
         is_black = floor is Floor.BLACK
         ahead_m = sensor_ahead_m + BLACK_LEAD_M * is_black
         x_m = pose.x_m + ahead_m * math.cos(pose.yaw_rad)
@@ -92,19 +101,38 @@ class Survey:
         tile = self.tile_at((round(x_m / TILE_M), round(y_m / TILE_M)))
         if tile is None:
             return
-        if max(tile.offset_m(x_m, y_m, side) for side in SIDES) < TILE_M / 2 - FLOOR_INSET_M:
-            votes = self._floor_votes[tile]
+        if max(tile.offset_m(x_m, y_m, side) for side in SIDES) >= TILE_M / 2 - FLOOR_INSET_M:
+            return
+        votes = self._floor_votes[tile]
+        if is_level or floor not in GREYS:
             votes[floor] += BLACK_VOTES if is_black else 1
-            likeliest = max(votes, key=votes.__getitem__)
-            is_false = likeliest is Floor.SILVER and votes[likeliest] < LEAST_SILVER_VOTES
-            self.tiles.set_floor(tile, Floor.WHITE if is_false else likeliest)
+        else:
+            self._grey_votes[tile] += 1
+        likeliest = max(Floor, key=lambda one: votes[one] + self._grey_votes[tile] * (one in GREYS))
+        is_doubtful = votes[Floor.SILVER] < LEAST_SILVER_VOTES or self.tiles.is_slope(tile)
+        is_false = likeliest is Floor.SILVER and is_doubtful
+        self.tiles.set_floor(tile, Floor.WHITE if is_false else likeliest)
 
-    def admit_silver(self) -> None:
-        """The robot was put down on silver, so some visited tile is silver. Find the likeliest."""
-        if self.checkpoint == START:
-            tile = max(reversed(self._trail), key=lambda t: self._floor_votes[t][Floor.SILVER])
-            self._floor_votes[tile][Floor.SILVER] += LEAST_SILVER_VOTES
+    def possible_checkpoints(self, floor: Floor | None) -> dict[Tile, float]:
+        """Return where the robot may have been put down on this floor, each with its doubt."""
+        doubts, overruled = {}, 0.0
+        for tile in reversed(self._trail):
+            if self.tiles.floor(tile) is Floor.SILVER:
+                doubts[tile] = overruled
+                overruled += FALSE_SILVER_DOUBT
+            elif (votes := self._floor_votes[tile][Floor.SILVER]) and not self.tiles.is_slope(tile):
+                doubts[tile] = overruled + MISSED_SILVER_DOUBT * (1 + 1 / votes)
+        doubts = {tile: d + FLOOR_DOUBT * (floor is Floor.WHITE) for tile, d in doubts.items()}
+        return doubts | {START: overruled + FLOOR_DOUBT * (floor is Floor.SILVER)}
+
+    def admit_checkpoint(self, tile: Tile) -> None:
+        if tile != START:
+            self._floor_votes[tile][Floor.SILVER] += self._floor_votes[tile].total()
             self.tiles.set_floor(tile, Floor.SILVER)
+
+    def copy(self) -> "Survey":
+        """Return the map as it stands, with the robot on its checkpoint."""
+        return Survey.from_saved(self.to_saved())
 
     def to_saved(self) -> dict[str, Any]:
         return {
@@ -134,8 +162,9 @@ class Survey:
 
     def _cross(self, side: Side) -> None:
         left = self.tile
-        is_driven = self.tiles.has(left, Bit.DRIVEN + side)
-        entered = self.tiles.neighbour(left, side) if is_driven else self._beyond(side)
+        entered = self.tiles.neighbour(left, side)
+        if not self.tiles.has(left, Bit.DRIVEN + side) and not self.tiles.is_slope(left):
+            entered = self._beyond(side, self.height_m)
         self._heights_m.setdefault(entered, self.height_m)
         for tile, way, other in ((left, side, entered), (entered, side.opposite, left)):
             self.tiles.mark(tile, Bit.DRIVEN + way)
@@ -143,12 +172,21 @@ class Survey:
             self.weigh_wall(tile, way, -2 * MOST_EVIDENCE)
         self._enter(entered)
 
-    def _beyond(self, side: Side) -> Tile:
+    def _link_ends(self, pose: Pose, pitch_rad: float) -> None:
+        """No sensor sees along a slope, so name the tiles at its ends by the slope's own rise."""
+        facing = Side.nearest(pose.yaw_rad)
+        for side, gradient in ((facing, -pitch_rad), (facing.opposite, pitch_rad)):
+            if not self.tiles.has(self.tile, Bit.DRIVEN + side):
+                to_edge_m = TILE_M / 2 - self.tile.offset_m(pose.x_m, pose.y_m, side)
+                beyond = self._beyond(side, self.height_m + to_edge_m * math.tan(gradient))
+                self.tiles.link(self.tile, side, beyond.level)
+
+    def _beyond(self, side: Side, height_m: float) -> Tile:
         """Name the next tile by height: one that bridges another lies well above it."""
         column, row, _ = self.tiles.neighbour(self.tile, side)
-        level = round(self.height_m / HEADROOM_M)
+        level = round(height_m / HEADROOM_M)
         stack = [Tile(column, row, level + step) for step in (0, 1, -1)]
-        gaps_m = {t: abs(self._heights_m[t] - self.height_m) for t in stack if t in self._heights_m}
+        gaps_m = {t: abs(self._heights_m[t] - height_m) for t in stack if t in self._heights_m}
         nearest = min(gaps_m, key=gaps_m.__getitem__, default=None)
         if nearest and gaps_m[nearest] < SAME_HEIGHT_M:
             return nearest

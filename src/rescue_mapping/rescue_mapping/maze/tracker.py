@@ -3,24 +3,33 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from rescue_core.geometry import Pose, wrap_angle
 from rescue_core.maze.rules import TILE_M
 from rescue_core.maze.state import LEVEL_TILT_RAD
-from rescue_core.maze.tiles import SIDES, Bit, Floor, Tile
+from rescue_core.maze.tiles import SIDES, Bit, Floor, Side, Tile
 from rescue_core.maze_robot import TOF_MIN_RANGE_M, MazeRobot
 from rescue_mapping.maze.beams import FACE_M, Beam, aim
-from rescue_mapping.maze.heading import HeadingCheck, fit_heading_rad
+from rescue_mapping.maze.heading import HeadingCheck, fit_heading
 from rescue_mapping.maze.odometry import Motion
 from rescue_mapping.maze.pose_filter import PoseFilter
 from rescue_mapping.maze.survey import Survey
 
 FARTHEST_WALL_M = 0.17  # further on, a cone also catches side walls and ramps
 WALL_TOLERANCE_M = 0.045
+WALL_END_M = 0.07  # from further back, a cone catches the end of a wall that is not in the way
 OPEN_M = 0.12  # an echo from this far beyond the edge proves that it has no wall
 DRIVEN_TOLERANCE_M = 0.02  # it takes a closer fit to put a wall where the robot has driven
 FLOOR_ECHO = 2.7  # beyond this many times its own height, a sensor may be seeing the floor
 OBSTACLE_DEPTH_M = 0.015
 OBSTACLE_READINGS = 2
+PRESSED_M = 0.02  # a sensor that is pressed against a wall gets no echo from it
+GRAZING_M, SNAG_SLANT_RAD = 0.03, 0.3
+OBSTACLE_RANGE_M = 0.2
+OBSTACLE_ALONG_M = 0.08  # from its tile's centre; further off, it may be the end of a wall
+# Nearer to a side wall than this, or turned further towards it, a front beam falls on that wall.
+OBSTACLE_ACROSS_M, OBSTACLE_SLANT_RAD = 0.1, 0.1
 SURE_SPREAD_M = 0.008
 CORNER_MARGIN_M = 0.015
 MOST_SPREAD_M = 0.025
@@ -30,6 +39,7 @@ STILL_M_S, STILL_RAD_S = 0.005, 0.15
 READINGS_AT_REST = 10  # more of the same would only make the filter too sure
 AHEAD_RAD = 0.3
 GYRO_AGREES_RAD = 0.5
+LOST_WALLS = 4  # so many are overturned only by a robot that is on another tile than it thinks
 BLIND_MARGIN_M = 0.005  # at its least range, a sensor only says that the wall is no further
 
 
@@ -43,48 +53,71 @@ class Tracker:
         self._front = [i for i, tof in enumerate(robot.tofs) if abs(tof.yaw_rad) < AHEAD_RAD]
         self._ticks_at_rest = 0
         self._close_readings = [0] * len(robot.tofs)
+        self._readings_ahead = 0
         self._on_trial: tuple[HeadingCheck, Survey] | None = None
+        self.keep_map()
 
     def update(self, motion: Motion, readings_m: Sequence[float], floor: Floor | None) -> None:
         is_moving = abs(motion.speed_m_s) > STILL_M_S or abs(motion.turn_rad_s) > STILL_RAD_S
         self._ticks_at_rest = 0 if is_moving else self._ticks_at_rest + 1
         motion = motion._replace(forward_m=self.filter.move(motion))
+        if motion.snagged_on:
+            self._feel_snag(motion)
         pose, is_level = self.filter.pose, motion.tilt_rad < LEVEL_TILT_RAD
         self.survey.follow(pose, motion)
         ranges_m = self._corrected(readings_m)
+        for sensor in filter(self._grazes_wall, self._front):
+            ranges_m[sensor] = math.nan
         ahead_m = [ranges_m[i] for i in self._front if is_level and not math.isnan(ranges_m[i])]
         self.ahead_m = min(ahead_m, default=math.inf)
         if self._ticks_at_rest > READINGS_AT_REST:
             return
-        if floor is not None and is_level and is_moving:
-            self.survey.see_floor(floor, pose, self._robot.colour.x_m)
+        if floor is not None and is_moving:
+            self.survey.see_floor(floor, pose, self._robot.colour.x_m, is_level)
 
         beams = []
         for sensor, tof in enumerate(self._robot.tofs):
             beam = aim(sensor, tof, ranges_m[sensor], pose, motion.pitch_rad)
             if beam is None or math.isnan(beam.range_m):
                 continue
+            if beam.is_sideways and beam.wall_m < PRESSED_M and beam.excess_m > WALL_TOLERANCE_M:
+                continue
             # Tilted, a beam along the robot meets the floor, and one across may pass over a wall.
             if is_level or (beam.is_sideways and beam.excess_m < OPEN_M):
                 beams.append(beam)
+        for beam in list(filter(self._is_on_wall_end, beams)):
+            self.filter.feel_wall_end(beam.flank, self._robot.body.width_m)
+            beams.remove(beam)
         self.filter.see_walls([beam for beam in beams if self._survey_wall(beam)], motion)
         for beam in beams:
             if beam.is_sideways and beam.is_square and is_level:
                 self.filter.see_wall_end(beam)
                 self._survey_obstacle(beam)
+        self._survey_obstacle_ahead([beam for beam in beams if beam.sensor in self._front])
         self._check_heading()
 
-    def restart(self, readings_m: Sequence[float], gyro_rad: float | None) -> None:
+    def restart(
+        self, readings_m: Sequence[float], gyro_rad: float | None, floor: Floor | None
+    ) -> None:
         """The robot has been put down on its last checkpoint, facing any way."""
-        survey = self.survey
-        checkpoint = survey.checkpoint
-        walls = [side for side in SIDES if survey.tiles.has_wall(checkpoint, side)]
-        yaw_rad = fit_heading_rad(self._robot.tofs, self._corrected(readings_m), walls, gyro_rad)
+        if self.survey.overturned - self._overturned_before >= LOST_WALLS:
+            self.survey = self._at_checkpoint  # it was lost, and has spoilt the map since
+        survey, ranges_m, fits = self.survey, self._corrected(readings_m), []
+        for tile, doubt in survey.possible_checkpoints(floor).items():
+            walls = [side for side in SIDES if survey.tiles.has_wall(tile, side)]
+            misfit, yaw_rad = fit_heading(self._robot.tofs, ranges_m, walls, gyro_rad)
+            fits.append((doubt + misfit, yaw_rad, tile))
+        _, yaw_rad, checkpoint = min(fits)
+        survey.admit_checkpoint(checkpoint)
+        self.keep_map()
         self._jump(checkpoint, Pose(checkpoint.column * TILE_M, checkpoint.row * TILE_M, yaw_rad))
         self._on_trial = None
         if gyro_rad is None or abs(wrap_angle(yaw_rad - gyro_rad)) > GYRO_AGREES_RAD:
-            untouched = Survey.from_saved(survey.to_saved())
-            self._on_trial = HeadingCheck(survey.tiles, checkpoint), untouched
+            self._on_trial = HeadingCheck(survey.tiles, checkpoint), survey.copy()
+
+    def keep_map(self) -> None:
+        """Call on a checkpoint: this is the map to go back to, should the robot get lost."""
+        self._at_checkpoint, self._overturned_before = self.survey.copy(), self.survey.overturned
 
     def _jump(self, tile: Tile, pose: Pose) -> None:
         self.survey.stand_on(tile)
@@ -119,6 +152,47 @@ class Tracker:
         is_blinded = beam.range_m < TOF_MIN_RANGE_M + BLIND_MARGIN_M and beam.excess_m > 0
         return not (is_open or is_blinded) and self.survey.tiles.has_wall(tile, beam.side)
 
+    def _grazes_wall(self, sensor: int) -> bool:
+        """Close along a wall, the front sensor on that side sees little but the wall."""
+        tof, pose, tile = self._robot.tofs[sensor], self.filter.pose, self.survey.tile
+        facing = Side.nearest(pose.yaw_rad)
+        side = facing.left if tof.y_m > 0 else facing.right
+        gap_m = FACE_M - tile.offset_m(pose.x_m, pose.y_m, side) - abs(tof.y_m)
+        return gap_m < GRAZING_M and self.filter.spread_m(side) < SURE_SPREAD_M
+
+    def _feel_snag(self, motion: Motion) -> None:
+        """Sure of its line, the robot has met an obstacle. Otherwise it is a wall's end."""
+        pose, body = self.filter.pose, self._robot.body
+        facing = Side.nearest(pose.yaw_rad)
+        side = facing.left if motion.snagged_on > 0 else facing.right
+        if abs(wrap_angle(facing.yaw_rad - pose.yaw_rad)) > SNAG_SLANT_RAD:
+            return
+        if self.filter.spread_m(side) > SURE_SPREAD_M:
+            self.filter.feel_wall_end(side, body.width_m)
+        elif motion.speed_m_s > 0 and motion.tilt_rad < LEVEL_TILT_RAD:
+            x_m, y_m = pose.to_map(np.array([body.length_m / 2, 0.0]))
+            tile = self.survey.tile_at((round(x_m / TILE_M), round(y_m / TILE_M)))
+            if tile is None or tile.offset_m(x_m, y_m, side) >= GRAZING_M:  # scraping the wall
+                return
+            if abs(tile.offset_m(x_m, y_m, facing)) < OBSTACLE_ALONG_M:
+                self.survey.tiles.set_obstacle(tile, side)
+
+    def _is_on_wall_end(self, beam: Beam) -> bool:
+        """A sensor on a front corner sees something close by, in an edge known to be open."""
+        survey, tile = self.survey, self.survey.tile
+        is_on_corner = abs(self._robot.tofs[beam.sensor].y_m) > self._robot.body.width_m / 3
+        return (
+            beam.sensor in self._front
+            and is_on_corner
+            and beam.is_square
+            and beam.cell == tile[:2]
+            and beam.wall_m < WALL_END_M
+            and abs(beam.excess_m) < WALL_TOLERANCE_M
+            and survey.is_sure(tile, beam.side)
+            and not survey.tiles.has_wall(tile, beam.side)
+            and self.filter.spread_m(beam.side.left) > MOST_SPREAD_M
+        )
+
     def _survey_obstacle(self, beam: Beam) -> None:
         """Mark a tile where something stands so close beside the robot that it cannot turn."""
         aside_m = abs(self._robot.tofs[beam.sensor].y_m) + beam.range_m
@@ -128,7 +202,22 @@ class Tracker:
         self._close_readings[beam.sensor] = count
         tile = self.survey.tile_at(beam.cell)
         if tile and count >= OBSTACLE_READINGS and beam.reach_m < FACE_M - CORNER_MARGIN_M:
-            self.survey.tiles.mark(tile, Bit.OBSTACLE)
+            self.survey.tiles.set_obstacle(tile, beam.side)
+
+    def _survey_obstacle_ahead(self, beams: Sequence[Beam]) -> None:
+        """One front sensor sees something in the middle of the next tile, and the other past it."""
+        beams = sorted(beams, key=lambda beam: beam.range_m)
+        is_seen = len(beams) > 1 and _is_on_obstacle(beams[0], beams[-1])
+        self._readings_ahead = (self._readings_ahead + 1) * is_seen
+        if self._readings_ahead >= OBSTACLE_READINGS:
+            near = beams[0]
+            steps = round((FACE_M + near.excess_m) / TILE_M)
+            cell = (
+                near.cell[0] + steps * near.side.step[0],
+                near.cell[1] + steps * near.side.step[1],
+            )
+            if tile := self.survey.tile_at(cell):
+                self.survey.tiles.set_obstacle(tile, near.flank)
 
     def _check_heading(self) -> None:
         if self._on_trial is None or (turns := self._on_trial[0].verdict()) is None:
@@ -138,3 +227,10 @@ class Tracker:
             pose, self.survey = check.turned(self.filter.pose, turns), untouched
             cell = round(pose.x_m / TILE_M), round(pose.y_m / TILE_M)
             self._jump(Tile(*cell, untouched.checkpoint.level), pose)
+
+
+def _is_on_obstacle(near: Beam, far: Beam) -> bool:
+    is_ahead = abs(near.across_m) < OBSTACLE_ACROSS_M and abs(near.slant_rad) < OBSTACLE_SLANT_RAD
+    if not (is_ahead and near.range_m < min(OBSTACLE_RANGE_M, far.range_m - OPEN_M)):
+        return False
+    return abs(math.remainder(FACE_M + near.excess_m, TILE_M)) < OBSTACLE_ALONG_M

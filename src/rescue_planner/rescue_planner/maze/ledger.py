@@ -14,6 +14,7 @@ class Ledger:
     cases: list[Case] = field(default_factory=list)
     blue_visits: Counter[Tile] = field(default_factory=Counter)
     failures: Counter[Tile] = field(default_factory=Counter)  # tries that an obstacle ended
+    restarts: Counter[Tile] = field(default_factory=Counter)  # by the tile that it was making for
     moves: int = 0
     kits_out: int = 0
     chute: str = ""  # the side on which the latest kits fell
@@ -23,6 +24,7 @@ class Ledger:
             "cases": [asdict(case) for case in self.cases],
             "blue_visits": list(self.blue_visits.elements()),
             "failures": list(self.failures.elements()),
+            "restarts": list(self.restarts.elements()),
             "moves": self.moves,
             "kits_out": self.kits_out,
             "chute": self.chute,
@@ -34,6 +36,7 @@ class Ledger:
             [Case(**case | {"spot": _spot(*case["spot"])}) for case in saved["cases"]],
             Counter(Tile(*tile) for tile in saved["blue_visits"]),
             Counter(Tile(*tile) for tile in saved["failures"]),
+            Counter(Tile(*tile) for tile in saved["restarts"]),
             int(saved["moves"]),
             int(saved["kits_out"]),
             str(saved["chute"]),

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from rescue_core.geometry import wrap_angle
-from rescue_core.maze.rules import TILE_M
+from rescue_core.maze.rules import TILE_M, WALL_M
 from rescue_core.maze.state import State
 from rescue_core.maze.tiles import Side, Tile
 from rescue_core.maze_robot import MazeRobot
@@ -31,7 +31,10 @@ CATCH_RAD, CATCH_S = 0.1, 0.22  # a turn that makes less than this in so long ha
 FREEING_M_S = 0.12
 TOUCHING_M = 0.04
 
-PATIENCE_S, TURN_PATIENCE_S = 0.7, 1.0
+LANE_GAP_M = 0.008
+OBSTACLE_M = 0.02  # how far it reaches along a passage, from the middle of its tile
+
+PATIENCE_S, TURN_PATIENCE_S = 0.7, 2.0
 PROGRESS_M, PROGRESS_RAD = 0.005, 0.3
 
 
@@ -53,18 +56,29 @@ class Motion:
         self.robot = robot
         self.settings = settings
         self.now = now
+        self.target = now.tile  # of the latest move
         self.cruise_m_s = settings.cruise_share * robot.drive.top_speed_m_s
         # Wheels ahead of and behind the centre must skid, so they resist turning, gently most.
         wheelbase_m = 2 * max(abs(motor.x_m) for motor in robot.drive.motors)
         self._skid = 1 + (wheelbase_m / robot.drive.track_m) ** 2
         self._swing_m, self._turned_rad = 0.0, 1.0  # into the turn, summed over all turns
 
+    def lane_m(self, side: Side) -> float:
+        """Return how far left of the middle line to drive, so as to pass an obstacle."""
+        now = self.now
+        is_passing = abs(now.offset_m(now.tile, side)) < self.robot.body.length_m / 2 + OBSTACLE_M
+        room_m = (TILE_M - WALL_M - self.robot.body.width_m) / 2 - LANE_GAP_M
+        for tile in (now.tile, self.target) if is_passing else (self.target,):
+            if (obstacle := now.tiles.obstacle_side(tile)) in (side.left, side.right):
+                return room_m if obstacle is side.right else -room_m
+        return 0.0
+
     def steer(self, tile: Tile, side: Side, remaining_m: float) -> Command:
         """Return the command that runs along a tile's middle line. Negative is backward."""
         now, gap_m = self.now, abs(remaining_m)
         braking_m_s = min(math.sqrt(2 * BRAKING_M_S2 * gap_m), DISTANCE_GAIN_1_S * gap_m)
         speed_m_s = min(self.cruise_m_s, braking_m_s)
-        aside_m = now.offset_m(tile, side.left)
+        aside_m = now.offset_m(tile, side.left) - self.lane_m(side)
         most_rad = MOST_SLANT_RAD if abs(aside_m) < FAR_ASIDE_M else FAR_SLANT_RAD
         slant_rad = _clamp(-aside_m / CENTRING_M, most_rad) * math.copysign(1.0, remaining_m)
         error_rad = wrap_angle(side.yaw_rad + slant_rad - now.pose.yaw_rad)
@@ -90,7 +104,7 @@ class Motion:
     def spin(self, side: Side) -> Script[bool]:
         """Turn on the spot, rolling meanwhile so as to keep the pivot on the tile's centre."""
         tile, progress = self.now.tile, Progress(PROGRESS_RAD, TURN_PATIENCE_S)
-        catch, free_until_s, free_m_s = Progress(CATCH_RAD, CATCH_S), 0.0, 0.0
+        catch, catches, free_until_s, free_m_s = Progress(CATCH_RAD, CATCH_S), 0, 0.0, 0.0
         while abs(left_rad := wrap_angle(side.yaw_rad - self.now.pose.yaw_rad)) > TURNED_RAD:
             pose = self.now.pose
             if progress.has_stalled(left_rad, self.now.time_s):
@@ -102,9 +116,13 @@ class Motion:
             if catch.has_stalled(left_rad, self.now.time_s) and self.now.time_s > free_until_s:
                 # A corner has caught on a wall, so roll that end away from it.
                 free_m_s = -FREEING_M_S if self.now.ahead_m < TOUCHING_M else FREEING_M_S
-                free_until_s = self.now.time_s + CATCH_S
-            is_caught = self.now.time_s <= free_until_s
-            yield Command(free_m_s if is_caught else _clamp(speed_m_s, FREEING_M_S), turn_rad_s)
+                free_until_s, catches = self.now.time_s + CATCH_S, catches + 1
+            if self.now.time_s > free_until_s:
+                yield Command(_clamp(speed_m_s, FREEING_M_S), turn_rad_s)
+            elif catches % 2:
+                yield Command(free_m_s, turn_rad_s)
+            else:  # that did not help, so a wheel may be against a bump: charge over it
+                yield Command(math.copysign(self.cruise_m_s, free_m_s))
             turned_rad = wrap_angle(self.now.pose.yaw_rad - pose.yaw_rad)
             swing_m = float(pose.to_robot(self.now.pose.position_m)[1])
             self._swing_m += swing_m * math.copysign(1.0, turned_rad)

@@ -1,14 +1,14 @@
 """Moves from tile to tile, and obeys the floor on the way. Strategies are built on this."""
 
 from rescue_core.geometry import wrap_angle
-from rescue_core.maze.rules import BLUE_STOP_S
-from rescue_core.maze.state import LEVEL_TILT_RAD, State
-from rescue_core.maze.tiles import Bit, Floor, Side, Tile
+from rescue_core.maze.rules import BLUE_STOP_S, TILE_M
+from rescue_core.maze.state import LEVEL_TILT_RAD, Phase, State
+from rescue_core.maze.tiles import SIDES, Bit, Floor, Side, Tile
 from rescue_core.maze_robot import MazeRobot
 from rescue_planner.journal import Journal
 from rescue_planner.maze.command import STOP, Command, Script
 from rescue_planner.maze.ledger import Ledger
-from rescue_planner.maze.motion import PROGRESS_M, Motion, Progress
+from rescue_planner.maze.motion import PROGRESS_M, TOUCHING_M, Motion, Progress
 from rescue_planner.maze.settings import MazePlannerSettings
 
 HANDOVER_M = 0.06  # before a tile's centre, the next move is chosen, so as not to brake for it
@@ -21,6 +21,10 @@ HELP_S = 25.0  # standing still so long tells the captain to call a lack of prog
 SHUFFLE_M = 0.035
 ON_LINE_M = 0.015  # further aside, what stops the robot may be the end of a wall
 MOST_FAILURES = 4  # on one tile, before it counts as impassable
+MOST_RESTARTS = 2  # the same, for lacks of progress on the way onto it
+LOST_FAILURES = 6  # only the way home is tried so often, so the robot is not where it thinks
+LONG_WAY_FAILURES = (2, 4)
+BUMP_TILT_RAD, BUMP_M = 0.04, 0.07  # this near to a tile's centre, no wheel is on the next one
 
 
 class Pilot(Motion):
@@ -37,6 +41,7 @@ class Pilot(Motion):
         self._has_waited = False
         self._way_in = now.facing  # the heading before the turn under way
         self._turned_on: set[Tile] = set()
+        self.bumpy: set[Tile] = set()
 
     @property
     def kits_left(self) -> int:
@@ -46,15 +51,35 @@ class Pilot(Motion):
     def owes_stop(self) -> bool:
         return self.now.tiles.floor(self.now.tile) is Floor.BLUE and not self._has_waited
 
+    def is_given_up(self, tile: Tile) -> bool:
+        """Say whether so many tries at a tile have failed that it is not worth another."""
+        ledger = self.ledger
+        return ledger.failures[tile] >= MOST_FAILURES - 1 or ledger.restarts[tile] >= MOST_RESTARTS
+
+    def is_tight(self, tile: Tile) -> bool:
+        """Say whether a turn on a tile is unsafe."""
+        tiles = self.now.tiles
+        return tiles.is_slope(tile) or tiles.has(tile, Bit.OBSTACLE)
+
+    def would_reverse(self, tile: Tile, facing: Side, side: Side) -> bool:
+        """Where turning round is unsafe, the robot leaves backward, by the way that it came."""
+        tiles = self.now.tiles
+        return (
+            self.is_tight(tile) and side is facing.opposite and tiles.has(tile, Bit.DRIVEN + side)
+        )
+
     def observe(self, now: State, kits_dropped: int) -> None:
+        if now.phase is Phase.PAUSED and self.now.phase is Phase.RUNNING:
+            self.ledger.restarts[self.target] += 1
+        if now.tilt_rad > BUMP_TILT_RAD and all(now.offset_m(now.tile, s) < BUMP_M for s in SIDES):
+            self.bumpy.add(now.tile)
         if now.tile != self.now.tile:
             self._has_waited = False
             self.ledger.moves += now.relocations == self.now.relocations
         if now.relocations != self.now.relocations:
             self.course = self._way_in = now.facing
             for tile in list(self.ledger.failures):  # the robot may only have been lost there
-                if now.tiles.has(tile, Bit.EXPLORED):
-                    self.ledger.failures[tile] = min(self.ledger.failures[tile], 1)
+                self.ledger.failures[tile] = min(self.ledger.failures[tile], 1)
         self.now, self.kits_dropped = now, kits_dropped
         for case in self.ledger.cases:
             if case.is_signalled:
@@ -63,35 +88,63 @@ class Pilot(Motion):
     def step(self, side: Side, shun_blue: bool = False) -> Script[bool]:
         """Move to the next tile, or come back and return False if something bars the way."""
         origin, self.course = self.now.tile, side
+        self.target = self.now.tiles.neighbour(origin, side)
+        if self.would_reverse(origin, self.now.facing, side):
+            return (yield from self._reverse(origin))
         if not (yield from self.face(side)):
+            yield STOP  # every try takes a tick, or a strategy could repeat it for ever within one
             return False
-        progress, cramped_ticks = Progress(PROGRESS_M), 0
-        while True:
+        if (yield from self._advance(origin, side, shun_blue)):
+            yield from self.arrive()
+            return True
+        yield STOP
+        yield from self._wait_on_blue()
+        if self.now.offset_m(origin, side) < -SHUFFLE_M and self.lane_m(side):
+            yield from self.slide(origin, -TILE_M)  # it is caught on this very tile's obstacle
+        else:
+            yield from self.slide(origin)
+        yield from self._wait_on_blue()
+        if self.ledger.failures[self.target] >= LOST_FAILURES:
+            yield from self.stand(HELP_S)
+        elif self.now.tile == origin and abs(self._off_line_m(side)) > 2 * ON_LINE_M:
+            yield from self.slide(origin, -SHUFFLE_M)  # steers back onto the line
+        return False
+
+    def _advance(self, origin: Tile, side: Side, shun_blue: bool) -> Script[bool]:
+        """Drive on until the next move is due, or until the way is found closed."""
+        progress, cramped_ticks, lane_m = Progress(PROGRESS_M), 0, 0.0
+        while not self._is_barred(origin, side, shun_blue):
             now = self.now
-            target = now.tiles.neighbour(origin, side)
+            self.target = target = now.tiles.neighbour(origin, side)
+            if now.tile == origin and not lane_m and (lane_m := self.lane_m(side)):
+                if (
+                    abs(self._off_line_m(side)) > ON_LINE_M
+                    and now.offset_m(origin, side) > -SHUFFLE_M
+                ):
+                    yield from self.slide(origin, -SHUFFLE_M)  # a change of lane needs a run-up
+                    progress = Progress(PROGRESS_M)
+                continue
             remaining_m = -now.offset_m(target, side)
-            if self._is_barred(origin, side, shun_blue):
-                if now.tiles.has(origin, Bit.DRIVEN + side):
-                    self.ledger.failures[target] += 1
-                break
-            is_cramped = now.ahead_m < min(NOTICE_M, remaining_m + LEAST_ROOM_M)
+            notice_m = TOUCHING_M if self.lane_m(side) else NOTICE_M
+            is_cramped = now.ahead_m < min(notice_m, remaining_m + LEAST_ROOM_M)
             cramped_ticks = (cramped_ticks + 1) * is_cramped
             if cramped_ticks > 1 or progress.has_stalled(remaining_m, now.time_s):
-                is_on_line = abs(now.offset_m(target, side.left)) < ON_LINE_M
+                # A turn on a bump may have moved the robot off its line unseen.
+                is_on_line = abs(self._off_line_m(side)) < ON_LINE_M and origin not in self.bumpy
                 is_sure = is_on_line and is_cramped and not now.tiles.has(target, Bit.EXPLORED)
                 self.ledger.failures[target] += MOST_FAILURES - 1 if is_sure else 1
-                break
-            if remaining_m < (HANDOVER_M if self._knows_tile() else HANDOVER_M / 2):
-                yield from self.arrive()
+                return False
+            handover_m = HANDOVER_M if self._knows_tile() else HANDOVER_M / 2
+            if remaining_m < handover_m and now.tile != origin:
                 return True
             self.is_cruising = True
             yield self.steer(target, side, remaining_m)
-        yield STOP
-        yield from self._wait_on_blue()
-        yield from self.slide(origin)
-        if abs(self.now.offset_m(origin, side.left)) > 2 * ON_LINE_M:  # steer back onto the line
-            yield from self.slide(origin, -SHUFFLE_M)
+        if self.now.tiles.has(origin, Bit.DRIVEN + side):
+            self.ledger.failures[self.target] += 1
         return False
+
+    def _off_line_m(self, side: Side) -> float:
+        return self.now.offset_m(self.now.tile, side.left) - self.lane_m(side)
 
     def arrive(self) -> Script[None]:
         """Do what a tile asks before the next move: wait on blue, and measure all its walls."""
@@ -117,13 +170,31 @@ class Pilot(Motion):
         # Such signs can be false, so the second time it tries the turn all the same.
         is_trusted = self.ledger.failures[tile] or tile in self._turned_on
         can_back_out = self.now.tiles.has(tile, Bit.DRIVEN + self._way_in.opposite)
-        if (has_room or is_trusted or not can_back_out) and (yield from self.spin(side)):
+        if (has_room or is_trusted or not can_back_out) and (yield from self._turn(side)):
             self._turned_on.add(tile)
             del self.ledger.failures[tile]
             return True
         self.ledger.failures[tile] += 1
         yield from self._get_clear(tile, can_back_out)
         return False
+
+    def _turn(self, side: Side) -> Script[bool]:
+        """A turn that has jammed twice may go through the other way round."""
+        if self.ledger.failures[self.now.tile] in LONG_WAY_FAILURES:
+            is_left = wrap_angle(side.yaw_rad - self.now.pose.yaw_rad) > 0
+            while (facing := self.now.facing) is not side:
+                if not (yield from self.spin(facing.right if is_left else facing.left)):
+                    return False
+        return (yield from self.spin(side))
+
+    def _reverse(self, origin: Tile) -> Script[bool]:
+        yield STOP
+        has_arrived = yield from self.slide(self.target)
+        yield from self._wait_on_blue()
+        if not has_arrived:
+            self.ledger.failures[self.target] += 1
+            yield from self.slide(origin)
+        return has_arrived
 
     def _get_clear(self, tile: Tile, can_back_out: bool) -> Script[None]:
         is_straight = yield from self.spin(self._way_in)
@@ -143,7 +214,7 @@ class Pilot(Motion):
     def _is_barred(self, origin: Tile, side: Side, shun_blue: bool) -> bool:
         tiles = self.now.tiles
         floor = tiles.floor(tiles.neighbour(origin, side))
-        is_shunned = shun_blue and floor is Floor.BLUE
+        is_shunned = shun_blue and floor is Floor.BLUE and not tiles.is_slope(origin)
         is_closed = self.now.tile == origin and (tiles.has_wall(origin, side) or is_shunned)
         return is_closed or floor is Floor.BLACK
 

@@ -11,6 +11,7 @@ from rescue_planner.maze.pilot import Pilot
 QUARTER_TURN_S = 1.6  # with braking and getting under way
 SLOPE_SLOWING = 1.2
 BAD_TURN_COST_S = 60.0  # on a slope or beside an obstacle
+BUMPY_TURN_COST_S = 10.0  # a wheel that catches on a bump drags the robot aside
 OBSTACLE_COST_S = 20.0
 
 
@@ -34,13 +35,13 @@ def find_routes(pilot: Pilot, toll_s: Callable[[Tile], float]) -> dict[Tile, Rou
         routes.setdefault(tile, route)
         if not tiles.has(tile, Bit.VISITED):
             continue
-        is_cramped = tiles.is_slope(tile) or tiles.has(tile, Bit.OBSTACLE)
         for side, beyond in tiles.exits(tile):
             time_s = _move_s(pilot, facing, side, beyond)
             cost_s = time_s + toll_s(beyond) + OBSTACLE_COST_S * pilot.ledger.failures[beyond]
-            cost_s += BAD_TURN_COST_S if side is not facing and is_cramped else 0.0
+            heading = facing if pilot.would_reverse(tile, facing, side) else side
+            cost_s += 0.0 if heading is facing else _turn_toll_s(pilot, tile)
             longer = Route(route.cost_s + cost_s, route.time_s + time_s, (*route.sides, side))
-            heapq.heappush(queue, (longer, beyond, side))
+            heapq.heappush(queue, (longer, beyond, heading))
     return routes
 
 
@@ -51,6 +52,12 @@ def time_along_s(pilot: Pilot, sides: tuple[Side, ...]) -> float:
         time_s += _move_s(pilot, facing, side, tile)
         facing = side
     return time_s
+
+
+def _turn_toll_s(pilot: Pilot, tile: Tile) -> float:
+    if pilot.is_tight(tile):
+        return BAD_TURN_COST_S
+    return BUMPY_TURN_COST_S if tile in pilot.bumpy else 0.0
 
 
 def _move_s(pilot: Pilot, facing: Side, side: Side, beyond: Tile) -> float:

@@ -8,7 +8,7 @@ from rescue_core.maze.tiles import START, Bit, Floor, Tile, TileMap
 from rescue_planner.maze import rescue
 from rescue_planner.maze.cases import Case
 from rescue_planner.maze.command import Script
-from rescue_planner.maze.pilot import MOST_FAILURES, Pilot
+from rescue_planner.maze.pilot import MOST_FAILURES, MOST_RESTARTS, Pilot
 from rescue_planner.maze.routes import Route, find_routes
 from rescue_planner.maze.strategies.base import SECONDS_A_POINT, MazeStrategy, blue_toll_s
 
@@ -86,13 +86,12 @@ def _frontier_points(pilot: Pilot, routes: dict[Tile, Route]) -> dict[Tile, floa
             points[tile] = NEW_TILE_POINTS
         elif _share_of_game(pilot) < NO_DANGER_SHARE:
             points[tile] = NEW_TILE_POINTS * DANGER_SHARE
-    failures = pilot.ledger.failures
-    return {tile: worth for tile, worth in points.items() if failures[tile] < MOST_FAILURES - 1}
+    return {tile: worth for tile, worth in points.items() if not pilot.is_given_up(tile)}
 
 
 def _toll_s(pilot: Pilot, tile: Tile) -> float:
     tiles = pilot.now.tiles
-    if pilot.ledger.failures[tile] >= MOST_FAILURES:
+    if pilot.ledger.failures[tile] >= MOST_FAILURES or pilot.ledger.restarts[tile] >= MOST_RESTARTS:
         return math.inf
     if tiles.floor(tile) is not Floor.BLUE:
         return 0.0

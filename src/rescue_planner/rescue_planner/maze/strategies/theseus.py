@@ -5,7 +5,7 @@ from collections import deque
 
 from rescue_core.maze.tiles import START, Bit, Floor, Side, Tile
 from rescue_planner.maze.command import Script
-from rescue_planner.maze.pilot import MOST_FAILURES, Pilot
+from rescue_planner.maze.pilot import Pilot
 from rescue_planner.maze.routes import Route, time_along_s
 from rescue_planner.maze.strategies.base import MazeStrategy
 
@@ -40,9 +40,7 @@ class Theseus25Strategy(TheseusStrategy):
 def next_side(pilot: Pilot) -> Side:
     """Try ahead, right and left: first for a new tile, then any that is not blue, then any."""
     tiles, tile, facing = pilot.now.tiles, pilot.now.tile, pilot.course
-    exits = {
-        side: t for side, t in tiles.exits(tile) if pilot.ledger.failures[t] < MOST_FAILURES - 1
-    }
+    exits = {side: t for side, t in tiles.exits(tile) if not pilot.is_given_up(t)}
     passable = [side for side in (facing, facing.right, facing.left) if side in exits]
     dry = [side for side in passable if tiles.floor(exits[side]) is not Floor.BLUE]
     new = [side for side in dry if not tiles.has(exits[side], Bit.VISITED)]

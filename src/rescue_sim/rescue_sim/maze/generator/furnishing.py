@@ -51,12 +51,9 @@ def furnish(plan: Plan, random: Random) -> None:
             _add_obstacle(plan, blocked[-1], random.choice(plan.walls(blocked[-1])), random)
     for _ in range(counts["steps"]):
         plan.tiles[take([cell for cell in bare if _suits_stairs(plan, cell)])]["steps"] = True
-    # A wheel that skids sideways catches on a bump, so bumps lie only where no turn is needed.
-    corridors = [cell for cell in bare if _is_corridor(plan, cell)]
-    random.shuffle(corridors)
-    corridors.sort(key=lambda cell: cell not in plan.zone)
-    for cell in corridors[: counts["speedbump"]]:
-        plan.tiles[take([cell])]["speedbump"] = True
+    for index in range(counts["speedbump"]):
+        in_zone = [cell for cell in bare if cell in plan.zone and index == 0]
+        plan.tiles[take(in_zone or bare)]["speedbump"] = True
     for flag in ("checkpoint", "blue"):
         for _ in range(counts[flag]):
             plan.tiles[take([cell for cell in bare if cell not in plan.zone])][flag] = True
