@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from rescue_bringup.matches.maze.compose import drive_maze
 from rescue_bringup.matches.maze.walls import walls_right
-from rescue_bringup.maze_compose import drive_maze
 from rescue_bringup.parameters import load_maze_parameters
 from rescue_bringup.paths import config_dir
 from rescue_core.maze.tiles import START, Bit, Side, Tile, TileMap

@@ -17,8 +17,8 @@ def add_parser(subparsers: options.Subparsers) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from rescue_bringup.bags.account import account_of
     from rescue_bringup.bags.reader import Bag
-    from rescue_bringup.bags.story import account_of
     from rescue_bringup.report.match import bag_html
     from rescue_core.files import write_text
 

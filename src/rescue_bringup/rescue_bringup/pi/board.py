@@ -29,7 +29,7 @@ def open_hardware(robot: MazeRobot, owns_bus: bool = True) -> Iterator[Hardware]
 @contextmanager
 def open_simulated(robot: MazeRobot) -> Iterator[Hardware]:
     """Stand the robot on the start of a small field, with its libraries on simulated chips."""
-    from rescue_bringup.maze_compose import simulated_hardware
+    from rescue_bringup.matches.maze.compose import simulated_hardware
     from rescue_sim.maze.generator import generate
     from rescue_sim.maze.match import MazeMatch
 

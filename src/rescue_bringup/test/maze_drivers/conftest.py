@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from rescue_bringup.maze_compose import simulated_hardware
+from rescue_bringup.matches.maze.compose import simulated_hardware
 from rescue_bringup.paths import config_dir
 from rescue_bringup.pi.rig import Rig
 from rescue_core.maze_robot import load_maze_robot

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from conftest import Stand
 
-from rescue_bringup.maze_compose import simulated_hardware
+from rescue_bringup.matches.maze.compose import simulated_hardware
 from rescue_bringup.pi import board
 from rescue_drivers.maze.hardware import Hardware
 

@@ -10,7 +10,7 @@ import pytest
 
 from rescue_bringup.cli import main
 from rescue_bringup.graph import Graph
-from rescue_bringup.maze_compose import lock_step
+from rescue_bringup.matches.maze.compose import lock_step
 from rescue_bringup.maze_nodes import ROBOT_NODES
 from rescue_bringup.pi.drivers import GROUPS
 from rescue_bringup.pi.floors import FloorCalibration, Gesture

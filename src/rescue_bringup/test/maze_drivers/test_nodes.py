@@ -8,7 +8,7 @@ from diagnostic_msgs.msg import DiagnosticStatus
 from geometry_msgs.msg import TwistStamped
 
 from rescue_bringup.graph import Graph
-from rescue_bringup.maze_compose import drive_maze, lock_step, simulated_hardware
+from rescue_bringup.matches.maze.compose import drive_maze, lock_step, simulated_hardware
 from rescue_bringup.maze_nodes import DRIVERS
 from rescue_bringup.parameters import load_maze_parameters
 from rescue_core.errors import InputError

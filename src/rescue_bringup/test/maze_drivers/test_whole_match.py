@@ -1,6 +1,6 @@
 """A whole match with nothing skipped: the robot's nodes, the libraries, register-level chips."""
 
-from rescue_bringup.maze_compose import drive_maze
+from rescue_bringup.matches.maze.compose import drive_maze
 from rescue_bringup.parameters import load_maze_parameters
 from rescue_sim.maze.generator import generate
 from rescue_sim.maze.match import MazeMatch

@@ -14,10 +14,10 @@ from types import SimpleNamespace
 import pytest
 
 from rescue_bringup.cli import main
-from rescue_bringup.nodes import ROBOT_NODES
 from rescue_bringup.paths import config_dir
 from rescue_bringup.processes.erebus import ErebusGraph
 from rescue_bringup.processes.webots_plugin import ErebusPlugin
+from rescue_bringup.simulation_nodes import ROBOT_NODES
 from rescue_core.errors import InputError
 from rescue_core.robot_design import load_design, parse_design
 from rescue_drivers.erebus import webots

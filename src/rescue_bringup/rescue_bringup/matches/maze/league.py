@@ -70,7 +70,7 @@ class MazeLeague(League[Field]):
         return Entry(robot, parameters, parameters["maze_planner"]["strategy"])
 
     def play(self, setup: Setup[Field], seed: int, show: Progress) -> Played:
-        from rescue_bringup.maze_compose import drive_maze
+        from rescue_bringup.matches.maze.compose import drive_maze
         from rescue_sim.maze.match import MazeMatch
         from rescue_sim.maze.sensors import yaw_of
 

@@ -66,7 +66,7 @@ class SimulationLeague(League[World]):
         return world.protos
 
     def play(self, setup: Setup[World], seed: int, show: Progress) -> Played:
-        from rescue_bringup.compose import drive
+        from rescue_bringup.matches.simulation.compose import drive
         from rescue_sim.erebus.match import Match
 
         from ..controller.play import Outcome, play_controller

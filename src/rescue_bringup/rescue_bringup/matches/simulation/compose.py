@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from rescue_bringup.graph import Graph
-from rescue_bringup.nodes import ROBOT_NODES
 from rescue_bringup.parameters import Parameters
+from rescue_bringup.simulation_nodes import ROBOT_NODES
 from rescue_bringup.story.node import WitnessNode
 from rescue_bringup.story.simulation import SimulationWitness
 from rescue_drivers.nodes.erebus_bridge import ErebusBridgeNode
