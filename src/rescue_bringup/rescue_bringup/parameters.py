@@ -23,9 +23,7 @@ def load_parameters(
     params_file: Path | None = None, strategy: str | None = None, recorded: Parameters | None = None
 ) -> Parameters:
     """Return every parameter: the project's, then a bag's, then the user's, then `strategy`."""
-    from rescue_bringup.simulation_nodes import (
-        ALL_NODES,  # a run needs only one league's
-    )
+    from rescue_bringup.simulation_nodes import ALL_NODES  # a run needs only one league
     from rescue_planner.strategies.registry import find_strategy
 
     parameters = _load(ALL_NODES, "erebus.yaml", params_file, recorded)
