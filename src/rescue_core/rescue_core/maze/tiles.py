@@ -90,6 +90,11 @@ START = Tile(0, 0, 0)
 NO_SIDE = -1
 
 
+def cell_at(x_m: float, y_m: float) -> tuple[int, int]:
+    """Return the column and row that hold a point, on whatever level."""
+    return round(x_m / TILE_M), round(y_m / TILE_M)
+
+
 @dataclass
 class Record:
     bits: int = 0

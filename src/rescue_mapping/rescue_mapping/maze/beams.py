@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rescue_core.geometry import Pose, wrap_angle
 from rescue_core.maze.rules import TILE_M, WALL_M
-from rescue_core.maze.tiles import Side
+from rescue_core.maze.tiles import Side, cell_at
 from rescue_core.maze_robot import TOF_CONE_RAD, Tof
 
 FACE_M = (TILE_M - WALL_M) / 2  # from a tile's centre to a wall's face
@@ -56,7 +56,7 @@ def aim(sensor: int, tof: Tof, range_m: float, pose: Pose, pitch_rad: float) -> 
     ahead_m = tof.x_m * math.cos(pitch_rad) + tof.z_m * math.sin(pitch_rad)
     arm_m = cos * ahead_m - sin * tof.y_m, sin * ahead_m + cos * tof.y_m
     x_m, y_m = pose.x_m + arm_m[0], pose.y_m + arm_m[1]
-    column, row = round(x_m / TILE_M), round(y_m / TILE_M)
+    column, row = cell_at(x_m, y_m)
     inside_m = x_m - column * TILE_M, y_m - row * TILE_M
     wall_m = FACE_M - side.along(*inside_m)
     across_m = side.left.along(*inside_m) + wall_m * math.tan(slant_rad)

@@ -7,7 +7,7 @@ from typing import Any
 from rescue_core.geometry import Pose
 from rescue_core.maze.rules import HEADROOM_M, TILE_M
 from rescue_core.maze.state import LEVEL_TILT_RAD
-from rescue_core.maze.tiles import SIDES, START, Bit, Floor, Side, Tile, TileMap
+from rescue_core.maze.tiles import SIDES, START, Bit, Floor, Side, Tile, TileMap, cell_at
 from rescue_mapping.maze.odometry import Motion
 
 MOST_EVIDENCE = 8.0  # so that a mistake is undone within a few readings
@@ -98,7 +98,7 @@ class Survey:
         ahead_m = sensor_ahead_m + BLACK_LEAD_M * is_black
         x_m = pose.x_m + ahead_m * math.cos(pose.yaw_rad)
         y_m = pose.y_m + ahead_m * math.sin(pose.yaw_rad)
-        tile = self.tile_at((round(x_m / TILE_M), round(y_m / TILE_M)))
+        tile = self.tile_at(cell_at(x_m, y_m))
         if tile is None:
             return
         if max(tile.offset_m(x_m, y_m, side) for side in SIDES) >= TILE_M / 2 - FLOOR_INSET_M:

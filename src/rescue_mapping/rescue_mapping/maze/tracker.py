@@ -8,7 +8,7 @@ import numpy as np
 from rescue_core.geometry import Pose, wrap_angle
 from rescue_core.maze.rules import TILE_M
 from rescue_core.maze.state import LEVEL_TILT_RAD
-from rescue_core.maze.tiles import SIDES, Bit, Floor, Side, Tile
+from rescue_core.maze.tiles import SIDES, Bit, Floor, Side, Tile, cell_at
 from rescue_core.maze_robot import TOF_MIN_RANGE_M, MazeRobot
 from rescue_mapping.maze.beams import FACE_M, Beam, aim
 from rescue_mapping.maze.heading import HeadingCheck, fit_heading
@@ -171,7 +171,7 @@ class Tracker:
             self.filter.feel_wall_end(side, body.width_m)
         elif motion.speed_m_s > 0 and motion.tilt_rad < LEVEL_TILT_RAD:
             x_m, y_m = pose.to_map(np.array([body.length_m / 2, 0.0]))
-            tile = self.survey.tile_at((round(x_m / TILE_M), round(y_m / TILE_M)))
+            tile = self.survey.tile_at(cell_at(x_m, y_m))
             if tile is None or tile.offset_m(x_m, y_m, side) >= GRAZING_M:  # scraping the wall
                 return
             if abs(tile.offset_m(x_m, y_m, facing)) < OBSTACLE_ALONG_M:
@@ -225,8 +225,7 @@ class Tracker:
         (check, untouched), self._on_trial = self._on_trial, None
         if turns:
             pose, self.survey = check.turned(self.filter.pose, turns), untouched
-            cell = round(pose.x_m / TILE_M), round(pose.y_m / TILE_M)
-            self._jump(Tile(*cell, untouched.checkpoint.level), pose)
+            self._jump(Tile(*cell_at(pose.x_m, pose.y_m), untouched.checkpoint.level), pose)
 
 
 def _is_on_obstacle(near: Beam, far: Beam) -> bool:
