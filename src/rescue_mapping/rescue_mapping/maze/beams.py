@@ -11,6 +11,9 @@ from rescue_core.maze_robot import TOF_CONE_RAD, Tof
 FACE_M = (TILE_M - WALL_M) / 2  # from a tile's centre to a wall's face
 SQUARE_RAD = 0.25
 MOST_SLANT_RAD = 0.6  # beyond it, a reading depends too much on the sensor's optics
+OPEN_M = 0.12  # an echo from this far beyond the edge proves that it has no wall
+CORNER_MARGIN_M = 0.015
+GRAZING_M = 0.03
 
 
 class Beam(NamedTuple):

@@ -3,15 +3,14 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
 from rescue_core.geometry import Pose, wrap_angle
 from rescue_core.maze.rules import TILE_M
 from rescue_core.maze.state import LEVEL_TILT_RAD
 from rescue_core.maze.tiles import SIDES, Bit, Floor, Side, Tile, cell_at
 from rescue_core.maze_robot import TOF_MIN_RANGE_M, MazeRobot
-from rescue_mapping.maze.beams import FACE_M, Beam, aim
+from rescue_mapping.maze.beams import CORNER_MARGIN_M, FACE_M, GRAZING_M, OPEN_M, Beam, aim
 from rescue_mapping.maze.heading import HeadingCheck, fit_heading
+from rescue_mapping.maze.obstacles import ObstacleFinder
 from rescue_mapping.maze.odometry import Motion
 from rescue_mapping.maze.pose_filter import PoseFilter
 from rescue_mapping.maze.survey import Survey
@@ -19,19 +18,11 @@ from rescue_mapping.maze.survey import Survey
 FARTHEST_WALL_M = 0.17  # further on, a cone also catches side walls and ramps
 WALL_TOLERANCE_M = 0.045
 WALL_END_M = 0.07  # from further back, a cone catches the end of a wall that is not in the way
-OPEN_M = 0.12  # an echo from this far beyond the edge proves that it has no wall
 DRIVEN_TOLERANCE_M = 0.02  # it takes a closer fit to put a wall where the robot has driven
 FLOOR_ECHO = 2.7  # beyond this many times its own height, a sensor may be seeing the floor
-OBSTACLE_DEPTH_M = 0.015
-OBSTACLE_READINGS = 2
 PRESSED_M = 0.02  # a sensor that is pressed against a wall gets no echo from it
-GRAZING_M, SNAG_SLANT_RAD = 0.03, 0.3
-OBSTACLE_RANGE_M = 0.2
-OBSTACLE_ALONG_M = 0.08  # from its tile's centre; further off, it may be the end of a wall
-# Nearer to a side wall than this, or turned further towards it, a front beam falls on that wall.
-OBSTACLE_ACROSS_M, OBSTACLE_SLANT_RAD = 0.1, 0.1
+SNAG_SLANT_RAD = 0.3
 SURE_SPREAD_M = 0.008
-CORNER_MARGIN_M = 0.015
 MOST_SPREAD_M = 0.025
 # Evidence from one reading. No echo says little: a dark wall or a broken sensor gives none either.
 WALL, OPEN, NO_ECHO = 1.0, -1.2, -0.5
@@ -52,8 +43,7 @@ class Tracker:
         self._robot = robot
         self._front = [i for i, tof in enumerate(robot.tofs) if abs(tof.yaw_rad) < AHEAD_RAD]
         self._ticks_at_rest = 0
-        self._close_readings = [0] * len(robot.tofs)
-        self._readings_ahead = 0
+        self._obstacles = ObstacleFinder(robot)
         self._on_trial: tuple[HeadingCheck, Survey] | None = None
         self.keep_map()
 
@@ -92,8 +82,9 @@ class Tracker:
         for beam in beams:
             if beam.is_sideways and beam.is_square and is_level:
                 self.filter.see_wall_end(beam)
-                self._survey_obstacle(beam)
-        self._survey_obstacle_ahead([beam for beam in beams if beam.sensor in self._front])
+                is_sure = self.filter.spread_m(beam.side) < SURE_SPREAD_M
+                self._obstacles.see_beside(self.survey, beam, is_sure)
+        self._obstacles.see_ahead(self.survey, [b for b in beams if b.sensor in self._front])
         self._check_heading()
 
     def restart(
@@ -170,12 +161,7 @@ class Tracker:
         if self.filter.spread_m(side) > SURE_SPREAD_M:
             self.filter.feel_wall_end(side, body.width_m)
         elif motion.speed_m_s > 0 and motion.tilt_rad < LEVEL_TILT_RAD:
-            x_m, y_m = pose.to_map(np.array([body.length_m / 2, 0.0]))
-            tile = self.survey.tile_at(cell_at(x_m, y_m))
-            if tile is None or tile.offset_m(x_m, y_m, side) >= GRAZING_M:  # scraping the wall
-                return
-            if abs(tile.offset_m(x_m, y_m, facing)) < OBSTACLE_ALONG_M:
-                self.survey.tiles.set_obstacle(tile, side)
+            self._obstacles.feel_corner(self.survey, pose, side)
 
     def _is_on_wall_end(self, beam: Beam) -> bool:
         """A sensor on a front corner sees something close by, in an edge known to be open."""
@@ -193,32 +179,6 @@ class Tracker:
             and self.filter.spread_m(beam.side.left) > MOST_SPREAD_M
         )
 
-    def _survey_obstacle(self, beam: Beam) -> None:
-        """Mark a tile where something stands so close beside the robot that it cannot turn."""
-        aside_m = abs(self._robot.tofs[beam.sensor].y_m) + beam.range_m
-        is_close = aside_m < self._robot.body.sweep_radius_m and beam.excess_m < -OBSTACLE_DEPTH_M
-        is_sure = self.filter.spread_m(beam.side) < SURE_SPREAD_M
-        count = self._close_readings[beam.sensor] + 1 if is_close and is_sure else 0
-        self._close_readings[beam.sensor] = count
-        tile = self.survey.tile_at(beam.cell)
-        if tile and count >= OBSTACLE_READINGS and beam.reach_m < FACE_M - CORNER_MARGIN_M:
-            self.survey.tiles.set_obstacle(tile, beam.side)
-
-    def _survey_obstacle_ahead(self, beams: Sequence[Beam]) -> None:
-        """One front sensor sees something in the middle of the next tile, and the other past it."""
-        beams = sorted(beams, key=lambda beam: beam.range_m)
-        is_seen = len(beams) > 1 and _is_on_obstacle(beams[0], beams[-1])
-        self._readings_ahead = (self._readings_ahead + 1) * is_seen
-        if self._readings_ahead >= OBSTACLE_READINGS:
-            near = beams[0]
-            steps = round((FACE_M + near.excess_m) / TILE_M)
-            cell = (
-                near.cell[0] + steps * near.side.step[0],
-                near.cell[1] + steps * near.side.step[1],
-            )
-            if tile := self.survey.tile_at(cell):
-                self.survey.tiles.set_obstacle(tile, near.flank)
-
     def _check_heading(self) -> None:
         if self._on_trial is None or (turns := self._on_trial[0].verdict()) is None:
             return
@@ -226,10 +186,3 @@ class Tracker:
         if turns:
             pose, self.survey = check.turned(self.filter.pose, turns), untouched
             self._jump(Tile(*cell_at(pose.x_m, pose.y_m), untouched.checkpoint.level), pose)
-
-
-def _is_on_obstacle(near: Beam, far: Beam) -> bool:
-    is_ahead = abs(near.across_m) < OBSTACLE_ACROSS_M and abs(near.slant_rad) < OBSTACLE_SLANT_RAD
-    if not (is_ahead and near.range_m < min(OBSTACLE_RANGE_M, far.range_m - OPEN_M)):
-        return False
-    return abs(math.remainder(FACE_M + near.excess_m, TILE_M)) < OBSTACLE_ALONG_M
