@@ -73,12 +73,16 @@ class Motion:
                 return room_m if obstacle is side.right else -room_m
         return 0.0
 
+    def off_line_m(self, tile: Tile, side: Side) -> float:
+        """Return how far left of its lane through a tile the robot is."""
+        return self.now.offset_m(tile, side.left) - self.lane_m(side)
+
     def steer(self, tile: Tile, side: Side, remaining_m: float) -> Command:
         """Return the command that runs along a tile's middle line. Negative is backward."""
         now, gap_m = self.now, abs(remaining_m)
         braking_m_s = min(math.sqrt(2 * BRAKING_M_S2 * gap_m), DISTANCE_GAIN_1_S * gap_m)
         speed_m_s = min(self.cruise_m_s, braking_m_s)
-        aside_m = now.offset_m(tile, side.left) - self.lane_m(side)
+        aside_m = self.off_line_m(tile, side)
         most_rad = MOST_SLANT_RAD if abs(aside_m) < FAR_ASIDE_M else FAR_SLANT_RAD
         slant_rad = _clamp(-aside_m / CENTRING_M, most_rad) * math.copysign(1.0, remaining_m)
         error_rad = wrap_angle(side.yaw_rad + slant_rad - now.pose.yaw_rad)

@@ -53,8 +53,12 @@ class Pilot(Motion):
 
     def is_given_up(self, tile: Tile) -> bool:
         """Say whether so many tries at a tile have failed that it is not worth another."""
+        return self.is_impassable(tile) or self.ledger.failures[tile] == MOST_FAILURES - 1
+
+    def is_impassable(self, tile: Tile) -> bool:
+        """Say whether a tile is not even worth a try on the way to another."""
         ledger = self.ledger
-        return ledger.failures[tile] >= MOST_FAILURES - 1 or ledger.restarts[tile] >= MOST_RESTARTS
+        return ledger.failures[tile] >= MOST_FAILURES or ledger.restarts[tile] >= MOST_RESTARTS
 
     def is_tight(self, tile: Tile) -> bool:
         """Say whether a turn on a tile is unsafe."""
@@ -106,7 +110,7 @@ class Pilot(Motion):
         yield from self._wait_on_blue()
         if self.ledger.failures[self.target] >= LOST_FAILURES:
             yield from self.stand(HELP_S)
-        elif self.now.tile == origin and abs(self._off_line_m(side)) > 2 * ON_LINE_M:
+        elif self.now.tile == origin and abs(self.off_line_m(origin, side)) > 2 * ON_LINE_M:
             yield from self.slide(origin, -SHUFFLE_M)  # steers back onto the line
         return False
 
@@ -117,10 +121,8 @@ class Pilot(Motion):
             now = self.now
             self.target = target = now.tiles.neighbour(origin, side)
             if now.tile == origin and not lane_m and (lane_m := self.lane_m(side)):
-                if (
-                    abs(self._off_line_m(side)) > ON_LINE_M
-                    and now.offset_m(origin, side) > -SHUFFLE_M
-                ):
+                is_off_line = abs(self.off_line_m(origin, side)) > ON_LINE_M
+                if is_off_line and now.offset_m(origin, side) > -SHUFFLE_M:
                     yield from self.slide(origin, -SHUFFLE_M)  # a change of lane needs a run-up
                     progress = Progress(PROGRESS_M)
                 continue
@@ -129,8 +131,9 @@ class Pilot(Motion):
             is_cramped = now.ahead_m < min(notice_m, remaining_m + LEAST_ROOM_M)
             cramped_ticks = (cramped_ticks + 1) * is_cramped
             if cramped_ticks > 1 or progress.has_stalled(remaining_m, now.time_s):
+                off_line_m = abs(self.off_line_m(now.tile, side))
                 # A turn on a bump may have moved the robot off its line unseen.
-                is_on_line = abs(self._off_line_m(side)) < ON_LINE_M and origin not in self.bumpy
+                is_on_line = off_line_m < ON_LINE_M and origin not in self.bumpy
                 is_sure = is_on_line and is_cramped and not now.tiles.has(target, Bit.EXPLORED)
                 self.ledger.failures[target] += MOST_FAILURES - 1 if is_sure else 1
                 return False
@@ -142,9 +145,6 @@ class Pilot(Motion):
         if self.now.tiles.has(origin, Bit.DRIVEN + side):
             self.ledger.failures[self.target] += 1
         return False
-
-    def _off_line_m(self, side: Side) -> float:
-        return self.now.offset_m(self.now.tile, side.left) - self.lane_m(side)
 
     def arrive(self) -> Script[None]:
         """Do what a tile asks before the next move: wait on blue, and measure all its walls."""

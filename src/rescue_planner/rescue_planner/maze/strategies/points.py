@@ -8,7 +8,7 @@ from rescue_core.maze.tiles import START, Bit, Floor, Tile, TileMap
 from rescue_planner.maze import rescue
 from rescue_planner.maze.cases import Case
 from rescue_planner.maze.command import Script
-from rescue_planner.maze.pilot import MOST_FAILURES, MOST_RESTARTS, Pilot
+from rescue_planner.maze.pilot import Pilot
 from rescue_planner.maze.routes import Route, find_routes
 from rescue_planner.maze.strategies.base import SECONDS_A_POINT, MazeStrategy, blue_toll_s
 
@@ -91,7 +91,7 @@ def _frontier_points(pilot: Pilot, routes: dict[Tile, Route]) -> dict[Tile, floa
 
 def _toll_s(pilot: Pilot, tile: Tile) -> float:
     tiles = pilot.now.tiles
-    if pilot.ledger.failures[tile] >= MOST_FAILURES or pilot.ledger.restarts[tile] >= MOST_RESTARTS:
+    if pilot.is_impassable(tile):
         return math.inf
     if tiles.floor(tile) is not Floor.BLUE:
         return 0.0
