@@ -48,6 +48,11 @@ def test_equal_neighbours_and_black_rims_are_read(simulation, draw_target, rings
     assert labels(simulation, draw_target(rings, wall, slant=-slant, inks=FOUND)) == [rings]
 
 
+def test_the_faintest_rim_is_a_found_blue_one_on_a_lit_wall(simulation, draw_target):
+    image = draw_target("BKRKB", (133, 124, 58), inks=FOUND | {"B": (190, 66, 55)})
+    assert labels(simulation, image) == ["BKRKB"]
+
+
 @pytest.mark.parametrize(
     ("rings", "in_simulation", "in_maze"),
     [

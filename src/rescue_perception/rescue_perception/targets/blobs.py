@@ -1,4 +1,4 @@
-"""Finds the patches of ring colours that may be targets."""
+"""Samples the rim, the inner edges and the pixels of an outline that may be a target."""
 
 import math
 from collections.abc import Iterator
@@ -10,16 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rescue_perception.detection import Mask
-from rescue_perception.targets.palette import BLACK, UNSEEN, WALL
+from rescue_perception.targets.outlines import Outline, may_be_a_disc
+from rescue_perception.targets.palette import UNSEEN, WALL, Colours
 
 Floats = NDArray[np.float64]
 Labels = NDArray[np.uint8]
 
-_MOST_BLOBS = 12
 _WORKING_PX = 48  # a larger blob is sampled at every second pixel, or third, and so on
 _MOST_PIXELS = 300
-_SHALLOWEST = 0.28  # how far a cut disc reaches into the frame, over its length
-_LEAST_HULL = 0.6  # of its box: a disc fills 0.79, a triangle 0.5
 _LEAST_FILL = 0.7  # of a blob's hull, in ring colours
 _LEAST_RIM_POINTS = 12
 _LEAST_ARCS = 0.15  # of the rim, once its straight sides are gone
@@ -39,20 +37,15 @@ class Blob:
     cut: bool
 
 
-def find_blobs(labels: Labels, wanted: Mask, smallest_px: float) -> Iterator[Blob]:
-    """Yield the large, well-filled regions of `wanted`, largest first."""
-    outlines, _ = cv2.findContours(
-        wanted.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
-    )
-    sized = [(cv2.boundingRect(outline), outline) for outline in outlines]
-    large = [(box, outline) for box, outline in sized if _is_large(box[2], box[3], smallest_px)]
-    large.sort(key=lambda found: -found[0][2] * found[0][3])
+def find_blobs(colours: Colours, outlines: list[Outline]) -> Iterator[Blob]:
+    """Yield the outlines that are well filled with ring colours."""
+    labels = colours.labels
     taken = np.zeros(labels.shape, np.uint8)
-    for (left, top, width, height), outline in large[:_MOST_BLOBS]:
+    for outline in outlines:
+        hull, (left, top, width, height) = outline.hull, outline.rectangle
         if taken[top + height // 2, left + width // 2]:
             continue  # the middle of a target whose outer ring is broken
-        hull = cv2.convexHull(outline)
-        if not _may_be_a_disc(hull, labels):
+        if not may_be_a_disc(outline, colours):
             continue
         step = math.ceil(math.sqrt(width * height) / _WORKING_PX)
         origin = np.array([left - step, top - step])
@@ -97,22 +90,6 @@ def sample(labels: Labels, left: int, top: int, width: int, height: int, step: i
     flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
     area = cv2.warpAffine(labels, to_image, size, flags=flags, borderValue=[UNSEEN])
     return np.asarray(area, np.uint8)
-
-
-def _may_be_a_disc(hull: NDArray[Any], labels: Labels) -> bool:
-    """A quick test, since most blobs in a photo are corners and strips along its edges."""
-    (left, top, width, height), shape = cv2.boundingRect(hull), labels.shape
-    at_side, at_end = left == 0 or left + width == shape[1], top == 0 or top + height == shape[0]
-    if (at_side and width < _SHALLOWEST * height) or (at_end and height < _SHALLOWEST * width):
-        return False
-    within = labels[top : top + height, left : left + width]
-    if (at_side or at_end) and not ((within > BLACK) & (within < WALL)).any():
-        return False
-    return cv2.contourArea(hull) > _LEAST_HULL * (width - 1) * (height - 1)
-
-
-def _is_large(width: int, height: int, smallest_px: float) -> bool:
-    return max(width, height) >= smallest_px and 5 * min(width, height) >= max(width, height)
 
 
 def _edges(area: Labels, region: Mask) -> tuple[Floats, Floats, bool]:

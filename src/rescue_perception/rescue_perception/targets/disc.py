@@ -14,9 +14,8 @@ from numpy.typing import NDArray
 
 from rescue_perception.detection import Box
 from rescue_perception.targets.blobs import Blob, Floats
-from rescue_perception.targets.palette import RING_COLOURS
+from rescue_perception.targets.palette import RING_COLOURS, RINGS
 
-RINGS = 5
 _COLOURS = len(RING_COLOURS)
 
 _MOST_ECCENTRIC = 0.48  # the bull's eye's offset from the ellipse's centre, in radii

@@ -8,8 +8,7 @@ import numpy as np
 
 from rescue_perception.targets import disc
 from rescue_perception.targets.blobs import Blob, Floats, without_straight_sides
-from rescue_perception.targets.disc import RINGS
-from rescue_perception.targets.palette import BLACK, UNSEEN, WALL, Colours
+from rescue_perception.targets.palette import BLACK, RINGS, UNSEEN, WALL, Colours
 from rescue_perception.targets.votes import Tally, count_votes
 
 SURE_ENOUGH = 0.85  # a fit of this quality ends the search
@@ -22,8 +21,8 @@ _NARROWEST = 0.3
 _RIM_SLACK_RADII, _RIM_SLACK_PX = 0.035, 0.65
 _ROUND_ENOUGH = 0.9  # the share of a plain disc's rim that must lie on the circle
 _CREDIT_PER_BOUNDARY = 0.08  # each boundary between colours excuses this much of the rim
-_SHARP_STEP, _LEAST_SHARP = 0.25, 0.7  # a change of colour, and the share of the rim that shows it
-_NOISE_LEVELS = 6
+_WORTH_FITTING = 0.6  # of the rim, on the first guess
+_PLAIN = 0.98  # of a blob, in one colour; the bull's eye is 0.04 of a disc
 
 
 @dataclass(frozen=True)
@@ -34,28 +33,40 @@ class Fit:
 
 def fits_as_centre(colours: Colours, blob: Blob) -> list[Fit]:
     """Take the blob for all that lies inside none to three black rings."""
-    guesses = _guesses(colours, blob)
+    guesses = _guesses(blob)
     return [fit for n in range(RINGS, 1, -1) if (fit := _fit(colours, blob, guesses, n))]
 
 
 def fits_as_whole(colours: Colours, blob: Blob) -> list[Fit]:
     """Take the blob for all five rings."""
-    best = _fit(colours, blob, _guesses(colours, blob), RINGS)
+    best = _fit(colours, blob, _guesses(blob), RINGS)
     if best and best.quality > SURE_ENOUGH:
         return [best]
     # A corner, or the hollow side of a curved wall, hides part of a disc behind a straight edge.
-    arcs = without_straight_sides(blob) if (blob.colours != blob.colours[:1]).any() else None
-    if arcs and (guesses := _guesses(colours, arcs)):
+    is_plain = np.bincount(blob.colours, minlength=1).max() >= _PLAIN * len(blob.colours)
+    arcs = None if is_plain else without_straight_sides(blob)
+    if arcs and (guesses := _guesses(arcs)):
         hidden = _fit(_seen_only_within(blob, colours), arcs, guesses, RINGS)
         if hidden and hidden.tally.boundaries and (best is None or hidden.quality > best.quality):
             return [hidden]
     return [best] if best else []
 
 
-def _guesses(colours: Colours, blob: Blob) -> list[Floats]:
-    if _sharp_share(colours, blob) < _LEAST_SHARP:
-        return []
-    return list(disc.first_guesses(blob.rim, blob.cut))
+def _guesses(blob: Blob) -> list[Floats]:
+    """A circle in perspective is an ellipse, so a rim that lies on none needs no fitting."""
+    guesses = list(disc.first_guesses(blob.rim, blob.cut))
+    for to_circle in guesses:
+        radius_px = abs(cv2.determinant(to_circle)) ** -0.5
+        if _roundness(blob, to_circle, 1.0, radius_px) >= _WORTH_FITTING:
+            return guesses
+    return []
+
+
+def _roundness(blob: Blob, to_disc: Floats, blob_radius: float, radius_px: float) -> float:
+    """The share of the rim that lies on the circle of `blob_radius`."""
+    slack = _RIM_SLACK_RADII * blob_radius + _RIM_SLACK_PX * blob.pixel_px / radius_px
+    misses = np.abs(disc.radii(to_disc, blob.rim) - blob_radius)
+    return np.count_nonzero(misses < slack) / len(misses)
 
 
 def _fit(colours: Colours, blob: Blob, guesses: list[Floats], rings_inside: int) -> Fit | None:
@@ -85,25 +96,14 @@ def _judge(colours: Colours, blob: Blob, to_disc: Floats, rings_inside: int) -> 
     if blob.cut and (winners == BLACK).all():
         return None  # shadows and holes look like this, and such a target would be worth nothing
 
-    radius_px, blob_radius = math.sqrt(box.width_px * box.height_px) / 2, rings_inside / RINGS
-    slack = _RIM_SLACK_RADII * blob_radius + _RIM_SLACK_PX * blob.pixel_px / radius_px
-    roundness = float(np.mean(np.abs(disc.radii(to_disc, blob.rim) - blob_radius) < slack))
+    radius_px = math.sqrt(box.width_px * box.height_px) / 2
+    roundness = _roundness(blob, to_disc, rings_inside / RINGS, radius_px)
     if roundness < _ROUND_ENOUGH - _CREDIT_PER_BOUNDARY * tally.boundaries:
         return None
     # Wall all round confirms the rim; black may be shadow; colour means that the disc goes on.
     ends_here = 0.8 + 0.2 * tally.surround[WALL] - 0.3 * tally.surround[BLACK + 1 : WALL].sum()
     quality = float(tally.purity * roundness * ends_here)
     return Fit(tally, quality) if quality >= _LEAST_QUALITY else None
-
-
-def _sharp_share(colours: Colours, blob: Blob) -> float:
-    """The share of the rim that is a printed edge, and not a gradual change of light."""
-    rim = blob.rim[:2] - 0.5
-    half_a_ring = (rim - blob.hull.mean(axis=0).T) / (2 * RINGS)
-    xs, ys = np.stack([rim - half_a_ring, rim + half_a_ring], axis=1).astype(np.float32)
-    sides = cv2.remap(colours.bgr, xs, ys, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
-    steps = cv2.absdiff(sides[0], sides[1]).max(axis=1)
-    return float(np.mean(steps > _SHARP_STEP * sides.max(axis=(0, 2)) + _NOISE_LEVELS))
 
 
 def _seen_only_within(blob: Blob, colours: Colours) -> Colours:

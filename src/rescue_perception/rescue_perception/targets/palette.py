@@ -11,6 +11,7 @@ from scipy.spatial import KDTree
 
 from rescue_perception.detection import Image, Mask
 
+RINGS = 5
 RING_COLOURS = "KRYGB"  # worth -2 to 2, in this order
 BLACK, WALL, UNSEEN = 0, 5, 6  # labels 0 to 4 are the ring colours
 

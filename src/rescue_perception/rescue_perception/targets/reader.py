@@ -8,9 +8,9 @@ import numpy as np
 from rescue_perception.detection import NONE, Box, Detection, Image, Mask
 from rescue_perception.targets import disc
 from rescue_perception.targets.blobs import find_blobs
-from rescue_perception.targets.disc import RINGS
 from rescue_perception.targets.fits import SURE_ENOUGH, Fit, fits_as_centre, fits_as_whole
-from rescue_perception.targets.palette import BLACK, RING_COLOURS, WALL, Palette
+from rescue_perception.targets.outlines import find_outlines
+from rescue_perception.targets.palette import BLACK, RING_COLOURS, RINGS, WALL, Palette
 from rescue_perception.targets.votes import count_votes
 
 _LOWEST_SUM = -10
@@ -29,14 +29,17 @@ class TargetReader:
         colours = self._palette.classify(bgr, valid)
         labels, fits = colours.labels, []
         wanted = labels < WALL
-        for blob in find_blobs(labels, wanted, self._smallest_px):
+        wholes = find_outlines(wanted, self._smallest_px)
+        for blob in find_blobs(colours, wholes):
             fits += fits_as_whole(colours, blob)
         # Black can merge with something dark behind it, so what is still in doubt is tried without.
         wanted &= labels != BLACK
         for fit in fits:
             if fit.quality > SURE_ENOUGH:
                 wanted[fit.tally.box.pixels] = False
-        for blob in find_blobs(labels, wanted, self._smallest_px):
+        centres = find_outlines(wanted, self._smallest_px)
+        untried = [centre for centre in centres if not any(map(centre.is_most_of, wholes))]
+        for blob in find_blobs(colours, untried):
             fits += fits_as_centre(colours, blob)
         found = [self._detection(rivals, blur_px) for rivals in _grouped(fits)]
         return [target for target in found if target.confidence >= _LEAST_CONFIDENCE]

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from rescue_perception.detection import Box
 from rescue_perception.targets.blobs import Floats, sample
-from rescue_perception.targets.disc import RINGS, radii
-from rescue_perception.targets.palette import UNSEEN, WALL, Colours
+from rescue_perception.targets.disc import radii
+from rescue_perception.targets.palette import RINGS, UNSEEN, WALL, Colours
 
 _SURROUND = 1.2  # in radii: the wall round the disc votes as a sixth ring
 _VOTING_PX = 36  # a larger disc is sampled more thinly
