@@ -4,9 +4,13 @@ import pytest
 
 from rescue_core.errors import InputError
 from rescue_perception.annotate import annotate
+from rescue_perception.detection import Box
 from rescue_perception.detector import Detector
 from rescue_perception.leagues import LEAGUES
+from rescue_perception.letters import heat_map, window
 from rescue_perception.letters.names import ascii_name, letter_named
+from rescue_perception.letters.onnx_file import OnnxFile
+from rescue_perception.letters.pyramid import Pyramid
 
 TEAL = (139, 127, 61)
 
@@ -50,6 +54,43 @@ def test_other_letters_are_rejected(simulation, draw_letter, letter, roll_deg):
 @pytest.mark.parametrize("ink", [(30, 30, 190), (170, 60, 20), (40, 120, 20)])
 def test_a_coloured_maze_letter_is_a_fake(maze, draw_letter, ink):
     assert maze.detect(draw_letter("Ψ", ink=ink)) == []
+
+
+@pytest.mark.parametrize("letter", "ΦΨΩ")
+@pytest.mark.parametrize("card_px", [36, 90, 180])
+def test_a_faint_letter_on_rough_paint(draw_letter, letter, card_px):
+    paint = cv2.GaussianBlur(np.random.default_rng(0).normal(1, 0.2, (240, 320)), (0, 0), 1.5)
+    frame = draw_letter(letter, card_px=card_px, roll_deg=20, ink=(130, 130, 130))
+    frame = (frame * paint[..., None]).clip(0, 255).astype(np.uint8)
+    assert [token.label for token in Detector("maze").detect(frame)] == [letter]
+
+
+def test_a_part_that_looks_like_another_letter_does_not_hide_the_whole(draw_letter, monkeypatch):
+    def gullible(_, windows):
+        """Take ink that runs out of the window for a likely Ψ, and any other for a sure Φ."""
+        rims = windows.copy()
+        rims[..., 2:-2, 2:-2] = 0
+        cells = np.zeros((len(windows), 8, 1, 1), np.float32)
+        cells[:, :2, 0, 0] = [(0, 3) if rim.max() > 0.4 else (9, 0) for rim in rims]
+        return cells
+
+    frame, detector = draw_letter("Φ", centre=(160, 120), card_px=120), Detector("maze")
+    monkeypatch.setattr(OnnxFile, "run", gullible)
+    lower_part, whole = Box(160, 138, 98, 70), Box(160, 120, 98, 107)
+    for places, label in (([lower_part], "Ψ"), ([lower_part, whole], "Φ")):
+        monkeypatch.setattr(heat_map, "likely_places", lambda *_, places=places: places)
+        assert [token.label for token in detector.detect(frame)] == [label]
+
+
+@pytest.mark.parametrize("size", [(320, 240), (333, 251)])
+@pytest.mark.parametrize("view_px", [30, 70, 150, 280])
+def test_a_view_from_the_pyramid_matches_one_from_the_frame(draw_letter, size, view_px):
+    grey = draw_letter("Ψ", size, (200, 130), 0.8 * view_px, 30)[..., 0].copy()
+    view = Box(200, 130, view_px, 1.1 * view_px)
+    shifted = Box(200 + view_px / window.WINDOW_PX, 130, view_px, 1.1 * view_px)
+    exact = window.cut_out(grey, view)
+    one_pixel_off = np.abs(window.cut_out(grey, shifted) - exact).mean()
+    assert np.abs(Pyramid(grey).cut_out(view) - exact).mean() < 0.6 * one_pixel_off
 
 
 def test_two_letters_in_one_frame(simulation, draw_letter):

@@ -1,5 +1,7 @@
 """Model files that users bring: YOLO exports, and files of the wrong kind."""
 
+import base64
+
 import numpy as np
 import pytest
 
@@ -107,3 +109,47 @@ def test_a_model_with_an_operation_that_opencv_lacks_is_refused(tmp_path):
     path.write_bytes(LEAGUES["maze"].model.read_bytes().replace(b"\x04Conv", b"\x04Cone"))
     with pytest.raises(InputError, match=r"odd\.onnx: OpenCV .* cannot load"):
         Detector("maze", model=path)
+
+
+def with_scout(path, change):
+    """Save the shipped Maze model with its scout changed, or left out if `change` gives None."""
+    model = onnx.load(LEAGUES["maze"].model)
+    entries = {entry.key: entry.value for entry in model.metadata_props}
+    if (scout := change(onnx.load_from_string(base64.b64decode(entries.pop("scout"))))) is not None:
+        entries["scout"] = scout
+    onnx.helper.set_model_props(model, entries)
+    onnx.save(model, path)
+    return path
+
+
+def encoded(scout, last_bias):
+    bias = scout.graph.initializer[-1]
+    bias.CopyFrom(onnx.numpy_helper.from_array(np.array(last_bias, np.float32), bias.name))
+    return base64.b64encode(scout.SerializeToString()).decode()
+
+
+@pytest.mark.parametrize("letter", "ΦΨΩ")
+def test_a_model_without_a_scout_scans_for_itself(tmp_path, draw_letter, letter):
+    detector = Detector("maze", model=with_scout(tmp_path / "alone.onnx", lambda _: None))
+    assert [token.label for token in detector.detect(draw_letter(letter))] == [letter]
+
+
+def test_a_letter_is_sought_only_where_the_scout_points(tmp_path, draw_letter):
+    always_none = [0, 0, 0, 50, 0, 0, 0, 0]
+    blind = with_scout(tmp_path / "blind.onnx", lambda scout: encoded(scout, always_none))
+    detector = Detector("maze", model=blind)
+    assert detector.detect(draw_letter("Φ")) == []
+    assert detector.read_letter(draw_letter("Φ", (48, 48), (24, 24), 36)).scores
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda _: "not Base64: Ω", "its scout entry is damaged"),
+        (lambda _: "aGVsbG8=", "not an ONNX model"),
+        (lambda scout: encoded(scout, [np.nan] * 8), "not numbers"),
+    ],
+)
+def test_a_damaged_scout_is_refused(tmp_path, change, cause):
+    with pytest.raises(InputError, match=f"bad.onnx: .*{cause}"):
+        Detector("maze", model=with_scout(tmp_path / "bad.onnx", change))

@@ -8,6 +8,9 @@ from rescue_core.errors import InputError
 from rescue_perception.detection import Box
 from rescue_perception.detector import Detector
 from rescue_perception.letters import window
+from rescue_perception.letters.onnx_file import OnnxFile
+from rescue_perception.letters.pyramid import Pyramid
+from rescue_perception.letters.scan import likely_places
 
 pytest.importorskip("fontpkg_arimo", reason="drawing samples needs the fonts of the train extra")
 
@@ -126,3 +129,6 @@ def test_a_short_training_learns_a_new_letter(tmp_path, draw_letter):
         for letter in "XO"
     ]
     assert chances[0] > 0.5 > chances[1]
+    scout = OnnxFile(tmp_path / "x.onnx").embedded("scout")
+    likeliest, *_ = likely_places(scout, Pyramid(draw_letter("X")[..., 0].copy()), 25)
+    assert (likeliest.x_px, likeliest.y_px) == pytest.approx((150, 110), abs=20)

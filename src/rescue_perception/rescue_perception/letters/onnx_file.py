@@ -1,5 +1,6 @@
 """Runs an ONNX file on OpenCV, and reads the entries that OpenCV leaves out."""
 
+import base64
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -20,9 +21,10 @@ _FIXED_SIZES = {1: 8, 5: 4}
 
 
 class OnnxFile:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, content: bytes | None = None) -> None:
         self.path = path
-        content = read_bytes(path, _LIMIT_BYTES)
+        if content is None:
+            content = read_bytes(path, _LIMIT_BYTES)
         try:
             self.metadata = _metadata(memoryview(content))
             self.input_shape = _input_shape(memoryview(content))
@@ -35,6 +37,16 @@ class OnnxFile:
             is_loaded = False
         if not is_loaded:
             raise InputError(f"{path}: OpenCV {cv2.__version__} cannot load this model")
+
+    def embedded(self, key: str) -> "OnnxFile | None":
+        """Return the second model that a metadata entry holds in Base64, if there is one."""
+        if key not in self.metadata:
+            return None
+        try:
+            content = base64.b64decode(self.metadata[key], validate=True)
+        except ValueError:
+            raise InputError(f"{self.path}: its {key} entry is damaged") from None
+        return OnnxFile(self.path, content)
 
     def run(self, images: NDArray[np.float32]) -> NDArray[np.float32]:
         wrong = f"{self.path}: wrong shape: the model does not take an input of {images.shape}"

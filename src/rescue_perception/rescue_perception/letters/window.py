@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from rescue_perception.detection import Box, Image, Mask
 
 MODEL_FORMAT = "1"
+SCOUT_ENTRY = "scout"  # optional: a far smaller network with the same input and output
 WINDOW_PX = 32
 STRIDE_PX = 8
 SMALLEST_INK_PX = 10.0  # a scan finds ink from this size to the next, so levels may be octaves
@@ -31,12 +32,15 @@ def darkness(grey: Image, valid: Mask | None = None) -> NDArray[np.float32]:
     for_paper, for_ink = grey, grey
     if valid is not None:
         for_paper, for_ink = grey * valid, np.where(valid, grey, np.uint8(255))
-    paper = cv2.dilate(for_paper, _NEIGHBOURHOOD).astype(np.float32)
-    contrast = np.maximum(paper - cv2.erode(for_ink, _NEIGHBOURHOOD), 0)
-    dark = (paper - grey) / (contrast + _CONTRAST_FLOOR_SHARE * paper + _CONTRAST_FLOOR_LEVELS)
+    paper = cv2.dilate(for_paper, _NEIGHBOURHOOD)
+    contrast = cv2.subtract(paper, cv2.erode(for_ink, _NEIGHBOURHOOD)).astype(np.float32)
+    contrast += _CONTRAST_FLOOR_SHARE * paper.astype(np.float32)
+    contrast += _CONTRAST_FLOOR_LEVELS
+    dark = (paper - grey).astype(np.float32)
+    dark /= contrast
     if valid is not None:
         dark[~valid] = UNSEEN
-    return dark.astype(np.float32, copy=False)
+    return dark
 
 
 def cut_out(grey: Image, view: Box, valid: Mask | None = None) -> NDArray[np.float32]:
@@ -73,13 +77,19 @@ def encode_box(ink: Box, view: Box) -> NDArray[np.float32]:
 def decode_box(code: NDArray[np.float32], view: Box) -> Box:
     strides = WINDOW_PX / STRIDE_PX
     fill = CLOSE_INK_PX / WINDOW_PX
-    right, down, log_width, log_height = np.clip(code, -2.0, 2.0).tolist()
+    right, down, log_width, log_height = (min(max(part, -2.0), 2.0) for part in code.tolist())
     return Box(
         view.x_px + right / strides * view.width_px,
         view.y_px + down / strides * view.height_px,
         math.exp(log_width) * fill * view.width_px,
         math.exp(log_height) * fill * view.height_px,
     )
+
+
+def softmax(scores: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Turn scores into probabilities, along the first axis."""
+    weights = np.exp(scores - scores.max(axis=0))
+    return weights / weights.sum(axis=0)
 
 
 def _to_image(view: Box, side_px: int) -> NDArray[np.float64]:

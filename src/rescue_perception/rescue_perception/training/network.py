@@ -1,4 +1,7 @@
-"""The heat-map network, its training loop, and its export to ONNX. The only user of PyTorch."""
+"""The heat-map networks, their training, and their export to ONNX. The only user of PyTorch."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 
 import numpy as np
 import onnx
@@ -12,9 +15,6 @@ from tqdm import trange
 from rescue_perception.letters.window import BOX_CHANNELS
 from rescue_perception.training.dataset import DARKNESS_STEPS, Dataset
 
-# Channels, kernel and stride. Nothing is padded, so a 32 x 32 window gives exactly one cell, and a
-# whole frame gives the same answers as that window would, slid over it in steps of 8.
-_LAYERS = [(16, 4, 2), (32, 3, 2), (48, 3, 1), (96, 3, 2), (160, 2, 1), (128, 1, 1)]
 _BATCH = 128
 _PEAK_LEARNING_RATE = 5e-3
 _WEIGHT_DECAY = 0.05
@@ -22,29 +22,65 @@ _BOX_WEIGHT = 0.5
 _OPSET, _IR_VERSION = 11, 6  # old enough for OpenCV 4.6
 
 
-def fit(data: Dataset, classes: int, steps: int, seed: int) -> nn.Sequential:
+@dataclass(frozen=True)
+class Design:
+    # Channels, kernel and stride. Nothing is padded, so a 32 x 32 window gives exactly one cell,
+    # and a whole frame gives the same answers as that window would, slid over it in steps of 8.
+    layers: list[tuple[int, int, int]]
+    batches_per_step: int
+
+
+READER = Design([(16, 4, 2), (32, 3, 2), (48, 3, 1), (96, 3, 2), (160, 2, 1), (128, 1, 1)], 1)
+# It is quick enough to learn two batches while the reader learns one.
+SCOUT = Design([(8, 4, 2), (16, 3, 2), (32, 3, 2), (64, 3, 1), (64, 1, 1)], 2)
+
+
+def fit(
+    designs: list[Design], data: Dataset, classes: int, steps: int, seed: int
+) -> list[nn.Sequential]:
+    """Train the networks side by side, on one thread each."""
     torch.set_num_threads(1)  # sums keep their order, so the seed fixes the result
     torch.manual_seed(seed)
-    numbers = np.random.default_rng(seed)
-    network = _build(classes + BOX_CHANNELS).to(memory_format=torch.channels_last)
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=_WEIGHT_DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, _PEAK_LEARNING_RATE, total_steps=steps, pct_start=0.15
-    )
-    for _ in trange(steps, desc="Training", unit="step", disable=None):
-        windows, labels, boxes = map(torch.from_numpy, data.batch(_BATCH, numbers))
+    learners = [_Learner(design, data, classes, steps, seed) for design in designs]
+    with ThreadPoolExecutor(
+        len(learners), initializer=torch.set_num_threads, initargs=(1,)
+    ) as pool:
+        for _ in trange(steps, desc="Training", unit="step", disable=None):
+            list(pool.map(_Learner.step, learners))
+    return [learner.network.eval() for learner in learners]
+
+
+class _Learner:
+    def __init__(self, design: Design, data: Dataset, classes: int, steps: int, seed: int) -> None:
+        self._design, self._data, self._classes = design, data, classes
+        self._numbers = np.random.default_rng(seed)
+        self.network = _build(design, classes + BOX_CHANNELS).to(memory_format=torch.channels_last)
+        self._optimiser = torch.optim.AdamW(
+            self.network.parameters(), weight_decay=_WEIGHT_DECAY, fused=True
+        )
+        batches = steps * design.batches_per_step
+        self._schedule = torch.optim.lr_scheduler.OneCycleLR(
+            self._optimiser, _PEAK_LEARNING_RATE, total_steps=batches, pct_start=0.15
+        )
+
+    def step(self) -> None:
+        for _ in range(self._design.batches_per_step):
+            self._optimiser.zero_grad()
+            self._loss().backward()
+            self._optimiser.step()
+            self._schedule.step()
+
+    def _loss(self) -> torch.Tensor:
+        windows, labels, boxes = map(torch.from_numpy, self._data.batch(_BATCH, self._numbers))
         inputs = (windows[:, None] / DARKNESS_STEPS).to(memory_format=torch.channels_last)
-        scores, guesses = network(inputs).flatten(1).split([classes, BOX_CHANNELS], dim=1)
+        cells = self.network(inputs).flatten(1)
+        scores, guesses = cells.split([self._classes, BOX_CHANNELS], dim=1)
         boxed = boxes[:, :1].isfinite()
         box_errors = functional.smooth_l1_loss(
             guesses, boxes.nan_to_num(), beta=0.05, reduction="none"
         )
         box_loss = (box_errors * boxed).sum() / _BATCH
-        optimiser.zero_grad()
-        (functional.cross_entropy(scores, labels) + _BOX_WEIGHT * box_loss).backward()
-        optimiser.step()
-        schedule.step()
-    return network.eval()
+        return functional.cross_entropy(scores, labels) + _BOX_WEIGHT * box_loss
 
 
 def export(network: nn.Sequential, metadata: dict[str, str]) -> bytes:
@@ -78,9 +114,9 @@ def export(network: nn.Sequential, metadata: dict[str, str]) -> bytes:
     return model.SerializeToString()
 
 
-def _build(outputs: int) -> nn.Sequential:
+def _build(design: Design, outputs: int) -> nn.Sequential:
     blocks, inputs = [], 1
-    for channels, kernel, stride in _LAYERS:
+    for channels, kernel, stride in design.layers:
         convolution = nn.Conv2d(inputs, channels, kernel, stride, bias=False)
         blocks.append(nn.Sequential(convolution, nn.BatchNorm2d(channels), nn.ReLU(inplace=True)))
         inputs = channels

@@ -21,6 +21,7 @@ class Style:
     swells: tuple[float, ...]  # how far each letter's middle is also swollen or pinched
     unfair_decoys: str  # at some roll and slant, these are a wanted letter
     steps: int
+    has_scout: bool  # large frames are scanned by a second, smaller network
 
 
 STYLES = {
@@ -39,6 +40,7 @@ STYLES = {
         swells=(),
         unfair_decoys="",
         steps=14_000,
+        has_scout=False,
     ),
     "maze": Style(
         serif_share=0.06,
@@ -55,5 +57,6 @@ STYLES = {
         swells=(-0.06, 0.03),  # each venue prints its own typeface
         unfair_decoys="Ø",  # without serifs, a rolled Φ
         steps=11_000,
+        has_scout=True,
     ),
 }

@@ -1,8 +1,10 @@
-"""Draws the samples, trains the network, and returns the ONNX file's content."""
+"""Draws the samples, trains the networks, and returns the ONNX file's content."""
+
+import base64
 
 from tqdm import trange
 
-from rescue_perception.letters.window import MODEL_FORMAT
+from rescue_perception.letters.window import MODEL_FORMAT, SCOUT_ENTRY
 from rescue_perception.training import network
 from rescue_perception.training.dataset import Dataset
 from rescue_perception.training.photos import PhotoSamples
@@ -23,6 +25,10 @@ def train(
     from_photos = min(_MOST_PHOTO_SHARE * count, _MOST_SAMPLES_PER_PHOTO * len(photos or ()))
     drawing = trange(count, desc="Drawing", unit="image", disable=None)
     samples = (photos.draw() if photos and n < from_photos else synthetic.draw() for n in drawing)
-    fitted = network.fit(Dataset(samples, count), len(letters) + 1, steps, seed)
+    designs = [network.READER, network.SCOUT] if STYLES[league].has_scout else [network.READER]
+    reader, *scouts = network.fit(designs, Dataset(samples, count), len(letters) + 1, steps, seed)
     about = {"format": MODEL_FORMAT, "letters": letters, "league": league}
-    return network.export(fitted, about | {"seed": str(seed), "steps": str(steps)})
+    about |= {"seed": str(seed), "steps": str(steps)}
+    for scout in scouts:
+        about[SCOUT_ENTRY] = base64.b64encode(network.export(scout, {})).decode()
+    return network.export(reader, about)
