@@ -4,6 +4,8 @@ import pytest
 
 from rescue_perception.detection import Box
 from rescue_perception.detector import Detector
+from rescue_perception.targets import palette
+from rescue_perception.targets.votes import count_votes
 
 LIT_WALL, DARK_WALL, WHITE_WALL = (139, 127, 61), (32, 30, 18), (235, 235, 235)
 PRINTED = {
@@ -106,6 +108,14 @@ def test_the_strip_that_a_curved_wall_leaves(simulation, draw_target):
     image = draw_target("GKGGY", DARK_WALL, radius_px=23)
     image[:, :23] = image[:, 41:] = DARK_WALL
     assert labels(simulation, image) == ["GKGGY"]
+
+
+def test_a_pixel_a_hair_inside_the_last_voting_ring(draw_target):
+    colours = palette.SIMULATION.classify(draw_target("KRYGB", LIT_WALL, centre=(32.5, 32.5)))
+    scale = (1.2 - 1e-12) / 19  # for the pixels 19 from the centre
+    to_disc = np.array([[scale, 0, -32.5 * scale], [0, scale, -32.5 * scale], [0, 0, 1]])
+    tally = count_votes(colours, to_disc, Box(32.5, 32.5, 34, 34))
+    assert tally.winners.tolist() == [0, 1, 2, 3, 4]
 
 
 def test_two_targets_in_one_frame(simulation, draw_target):

@@ -54,12 +54,12 @@ def count_votes(colours: Colours, to_disc: Floats, box: Box) -> Tally:
     area = sample(colours.labels, left, top, width, height, step)
     rows, columns = np.indices(area.shape).reshape(2, -1) * step + [[top], [left]]
     centres = np.array([columns + 0.5, rows + 0.5, np.ones(area.size)])
-    place = RINGS * radii(to_disc, centres)
+    place = (RINGS * radii(to_disc, centres)).astype(np.float32)  # rounded before any comparison
     in_view, on_disc = area.ravel() != UNSEEN, place < RINGS
     seen = float(np.count_nonzero(in_view & on_disc) / (np.count_nonzero(on_disc) + 1e-9))
 
     voters = np.flatnonzero(in_view & (place < RINGS + 1))
-    place = np.maximum(place[voters], 0.5).astype(np.float32)
+    place = np.maximum(place[voters], 0.5)
     ballots = np.zeros((RINGS + 1, len(voters)), np.float32)
     # A pixel in the middle of its ring is the least likely to be a mixture of two.
     weights = (np.sin(math.pi * place) ** 2) ** 2
