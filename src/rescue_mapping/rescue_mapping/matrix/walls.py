@@ -109,9 +109,10 @@ def _on_face(offsets_m: Floats, cosines: Floats) -> Mask:
 
 def _tally(cells: Ints, shares: Floats, survey: Survey) -> tuple[Ints, Mask]:
     """Return the pieces that got votes, and in which stretches. The middle spans shares +-0.5."""
-    inside = abs(shares) < 0.5
+    stretches = (shares + 0.5) * STRETCHES
+    inside = (stretches > 0) & (stretches < STRETCHES)  # tested after any rounding
     voted = np.zeros((*survey.frame.shape, STRETCHES), bool)
-    voted[(*cells[inside].T, ((shares[inside] + 0.5) * STRETCHES).astype(np.intp))] = True
+    voted[(*cells[inside].T, stretches[inside].astype(np.intp))] = True
     pieces = np.argwhere(voted.sum(axis=2) >= MIN_STRETCHES)
     return pieces, voted[tuple(pieces.T)]
 
