@@ -27,10 +27,11 @@ class HeatMapReader:
                 f"{model.path}: not a letter model of format {window.MODEL_FORMAT}; "
                 "make one with `rescue train`, or choose the yolo reader for a YOLO model"
             )
+        _check_answers(model, len(self.letters))
         # Scanning whole frames is most of the work, and needs less skill than naming a letter.
-        self._scout = model.embedded(window.SCOUT_ENTRY) or model
-        for network in (model, self._scout):
-            _check_answers(network, len(self.letters))
+        if scout := model.embedded(window.SCOUT_ENTRY):
+            _check_answers(scout, len(self.letters))
+        self._scout = scout or model
 
     def find(self, bgr: Image) -> list[Detection]:
         frame = Pyramid(cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY))
@@ -54,7 +55,8 @@ class HeatMapReader:
         grey = cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY)
         height, width = grey.shape
         view = Box(width / 2, height / 2, width, height)
-        view = window.close_view(_ink(self._run([window.cut_out(grey, view, valid)])[0], view))
+        (cell,) = self._run([window.cut_out(grey, view, valid)])
+        view = window.close_view(_ink(cell, view))
         (cell,) = self._run([window.cut_out(grey, view, valid)])
         ink = _ink(cell, view)
         return letter_at(ink, self.letters, _chances(cell), ink.is_cut(grey, valid))

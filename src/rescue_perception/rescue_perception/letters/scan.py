@@ -65,7 +65,7 @@ def _warm_cells(network: OnnxFile, level: Image, scale: float) -> Iterator[_Cell
     )[pad + top : pad + top + height, pad + left : pad + left + width]
     answers = network.run(np.ascontiguousarray(dark, np.float32)[None, None])[0]
     heat = 1 - window.softmax(answers[:-BOX_CHANNELS])[-1]
-    for row, column in zip(*(at.tolist() for at in (heat > _WORTH_A_LOOK).nonzero()), strict=True):
+    for row, column in np.argwhere(heat > _WORTH_A_LOOK).tolist():
         centre_px = left + column * STRIDE_PX + WINDOW_PX / 2, top + row * STRIDE_PX + WINDOW_PX / 2
         yield _Cell(
             heat.item(row, column), answers[-BOX_CHANNELS:, row, column], centre_px, level, scale

@@ -79,14 +79,14 @@ def _is_sharp(outline: Outline, colours: Colours) -> bool:
     outward = edge - corners.mean()
     rim = edge + 0.5 * outward / (np.abs(outward) + 1e-9)
     half_a_ring = outward / (2 * RINGS)
-    places = np.array([rim - half_a_ring, rim + half_a_ring, 2.5 * rim - 1.5 * edge], np.complex64)
-    inside, outside, _ = _at(colours.bgr, places, cv2.BORDER_REPLICATE)
-    in_view = _at(colours.labels, places[2:], cv2.BORDER_CONSTANT)[0] != UNSEEN
+    inside, outside = _at(colours.bgr, [rim - half_a_ring, rim + half_a_ring], cv2.BORDER_REPLICATE)
+    just_beyond = rim + 1.5 * (rim - edge)
+    in_view = _at(colours.labels, [just_beyond], cv2.BORDER_CONSTANT)[0] != UNSEEN
     brightest = cv2.max(inside, outside).max(axis=1)
     sharp = cv2.absdiff(inside, outside).max(axis=1) > _SHARP_STEP * brightest + _NOISE_LEVELS
     return bool(np.count_nonzero(sharp & in_view) >= _LEAST_SHARP * max(in_view.sum(), 1))
 
 
-def _at(image: Image, places: NDArray[np.complex64], border: int) -> Image:
-    xs_and_ys = places.view(np.float32).reshape(*places.shape, 2)
+def _at(image: Image, places: list[NDArray[np.complex128]], border: int) -> Image:
+    xs_and_ys = np.array(places, np.complex64).view(np.float32).reshape(len(places), -1, 2)
     return cv2.remap(image, xs_and_ys, None, cv2.INTER_NEAREST, None, border, [UNSEEN])
