@@ -1,6 +1,7 @@
 """The Maze robot's file: its geometry, and which device hangs on which pin, port and channel.
 
 Positions are in base_link, which lies on the floor under the body's centre: x forward, y left.
+A part's `kind` names its driver. The kind `link` means that it hangs on a microcontroller.
 """
 
 # ruff: noqa: RUF009 (`setting` returns a dataclass field)
@@ -9,21 +10,24 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import MISSING, dataclass
+from dataclasses import MISSING, dataclass, fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from rescue_core.camera import Camera
 from rescue_core.errors import InputError
 from rescue_core.files import read_yaml
+from rescue_core.geometry import Floats
 from rescue_core.settings import setting, settings_from
 
 FORMAT = 1
 FILE_LIMIT_BYTES = 100_000
 TOF_CONE_RAD = math.radians(25)
 TOF_MIN_RANGE_M, TOF_MAX_RANGE_M = 0.03, 1.2
+LINK = "link"
 
 _ADDRESSES = (0x08, 0x77)
 _PINS = (0, 27)
@@ -33,10 +37,26 @@ _BUSES = (0, 99)
 _OFFSETS_M = (-0.2, 0.2)
 _SHARES_OF_WHITE = (0.001, 100)
 _S_PER_MINUTE = 60
+_HALF_TURNS_DEG = (-180, 180)
+_OPTICAL_AXES = np.array([[0.0, 0.0, 1.0], [-1.0, 0.0, 0.0], [0.0, -1.0, 0.0]])
 
 
 def _required(description: str, bounds: tuple[float, float] | None = None) -> Any:
     return setting(MISSING, description, bounds)
+
+
+def _kind(*kinds: str) -> Any:
+    return setting(kinds[0], "What it is, or `link` if it is behind the link.", choices=kinds)
+
+
+def _delay() -> Any:
+    return setting(0.0, "How old a reading is when it reaches its driver.", (0, 0.5))
+
+
+def _turned(yaw_deg: float, pitch_deg: float, roll_deg: float) -> Floats:
+    """Return a part's forward, left and up axes in base_link, as columns."""
+    angles_deg = yaw_deg, pitch_deg, roll_deg
+    return np.asarray(Rotation.from_euler("ZYX", angles_deg, degrees=True).as_matrix())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +74,7 @@ class Body:
 
 @dataclass(frozen=True, kw_only=True)
 class Motor:
-    port: int = _required("M1 to M4 on the shield.", (1, 4))
+    port: int = _required("M1 to M4 on the shield, or its number on the link.", (1, 4))
     x_m: float = _required("Of the wheel's centre.", _OFFSETS_M)
     y_m: float = _required("Of the wheel's centre.", _OFFSETS_M)
     reversed: bool = setting(False, "Whether a positive throttle drives it backward.")
@@ -68,12 +88,18 @@ class Motor:
 
 @dataclass(frozen=True, kw_only=True)
 class Drive:
+    kind: str = _kind("shield", LINK)
     wheel_radius_m: float = _required("Under load.", (0.01, 0.1))
     wheel_width_m: float = _required("Of the tyre.", (0.002, 0.1))
     top_rpm: float = _required("Of a wheel, unloaded.", (10, 1000))
     pulses_per_turn: float = _required("Rising edges of A in a wheel turn.", (20, 20_000))
     address: int = setting(0x60, "Of the PCA9685 motor shield.", _ADDRESSES)
     motors: tuple[Motor, ...] = _required("One for each driven wheel.")
+
+    @property
+    def measured(self) -> tuple[Motor, ...]:
+        """The motors whose turning is counted, in the order of `joint_states`."""
+        return tuple(motor for motor in self.motors if motor.encoder_pins or self.kind == LINK)
 
     @property
     def top_wheel_rad_s(self) -> float:
@@ -100,7 +126,8 @@ class Aimed(Mount):
     """A sensor that looks in one direction."""
 
     name: str = _required("Names its topics and its frame.")
-    yaw_deg: float = _required("The way it looks: 0 ahead, 90 left.", (-180, 180))
+    yaw_deg: float = _required("The way it looks: 0 ahead, 90 left.", _HALF_TURNS_DEG)
+    delay_s: float = _delay()
 
     @property
     def yaw_rad(self) -> float:
@@ -109,16 +136,36 @@ class Aimed(Mount):
 
 @dataclass(frozen=True, kw_only=True)
 class Tof(Aimed):
-    """A VL53L0X time-of-flight range sensor."""
+    """A time-of-flight range sensor."""
 
-    channel: int = _required("On the multiplexer.", _CHANNELS)
+    kind: str = _kind("vl53l0x", "vl53l1x", LINK)
+    channel: int = _required("On the multiplexer, or its number on the link.", _CHANNELS)
     address: int = setting(0x29, "Where it is moved after each reset.", _ADDRESSES)
     offset_m: float = setting(0.0, "How much too long it reads.", (-0.1, 0.1))
 
 
 @dataclass(frozen=True, kw_only=True)
+class Lidar(Mount):
+    """A level 2D lidar that spins."""
+
+    kind: str = setting("ldrobot", "Its maker.", choices=("ldrobot", "ydlidar", "rplidar", "topic"))
+    device: str = _required("Its path under /dev, or the topic of another ROS driver.")
+    baud: int | None = setting(None, "If it is not its maker's usual rate.", (9600, 2_000_000))
+    yaw_deg: float = setting(0.0, "Where its zero mark looks: 0 ahead, 90 left.", _HALF_TURNS_DEG)
+    min_range_m: float = setting(0.03, "It cannot measure anything nearer.", (0.01, 0.2))
+    max_range_m: float = setting(4.0, "Anything farther counts as out of range.", (0.5, 40))
+    delay_s: float = _delay()
+
+    @property
+    def yaw_rad(self) -> float:
+        return math.radians(self.yaw_deg)
+
+
+@dataclass(frozen=True, kw_only=True)
 class ColourSensor(Mount):
-    channel: int = _required("On the multiplexer.", _CHANNELS)
+    kind: str = _kind("tcs34725", LINK)
+    channel: int = setting(0, "On the multiplexer.", _CHANNELS)
+    delay_s: float = _delay()
     integration_ms: float = setting(24.0, "Exposure, in steps of 2.4.", (2.4, 48))
     gain: int = setting(1, "Of its amplifier.", choices=(1, 4, 16, 60))
 
@@ -135,16 +182,29 @@ class Floors:
 
 @dataclass(frozen=True, kw_only=True)
 class Imu:
-    """A BNO055, mounted level with its x axis forward."""
+    """The inertial sensor. Its pitch and roll are what it reads while the robot stands level."""
 
-    bus: int = _required("Best a software bus of its own, as it stretches the clock.", _BUSES)
+    bus: int = setting(1, "Best a software bus of its own, if it stretches the clock.", _BUSES)
     address: int = setting(0x28, "On that bus.", _ADDRESSES)
+    kind: str = _kind("bno055", "bno08x", "mpu6050", LINK)
+    yaw_deg: float = setting(0.0, "Where its x axis points: 0 ahead, 90 left.", _HALF_TURNS_DEG)
+    pitch_deg: float = setting(0.0, "How far its x axis points down.", (-90, 90))
+    roll_deg: float = setting(0.0, "How far its y axis points up.", _HALF_TURNS_DEG)
+    delay_s: float = _delay()
+
+    @property
+    def rotation(self) -> Floats:
+        """Its x, y and z axes in base_link, as columns."""
+        return _turned(self.yaw_deg, self.pitch_deg, self.roll_deg)
 
 
 @dataclass(frozen=True, kw_only=True)
 class CameraMount(Aimed):
-    kind: str = setting("usb", "How it talks.", choices=("usb", "openmv_bytes", "openmv_frames"))
-    device: str = _required("Its path under /dev.")
+    kind: str = _kind("usb", "ribbon", "topic", "openmv_bytes", "openmv_frames", LINK)
+    device: str = _required("Its path under /dev, its ROS topic, or its number.")
+    pitch_deg: float = setting(0.0, "How far it looks down.", (-60, 60))
+    roll_deg: float = setting(0.0, "How far its upright picture's left side is raised.", (-90, 90))
+    flip: bool = setting(False, "Whether it is upside down. Its driver turns the picture upright.")
     width_px: int = setting(160, "Of its picture.", (32, 1280))
     height_px: int = setting(120, "Of its picture.", (32, 960))
     fov_deg: float = setting(70.0, "Across the picture's width.", (20, 150))
@@ -158,9 +218,18 @@ class CameraMount(Aimed):
         return "left" if self.yaw_deg > 0 else "right"
 
     @property
+    def sends_pictures(self) -> bool:
+        """The other kinds are modules, which send only what they have found."""
+        return self.kind in ("usb", "ribbon", "topic")
+
+    @property
+    def rotation(self) -> Floats:
+        """The way it looks, and its upright picture's left and top, in base_link, as columns."""
+        return _turned(self.yaw_deg, self.pitch_deg, self.roll_deg)
+
+    @property
     def pinhole(self) -> Camera:
-        cos, sin = math.cos(self.yaw_rad), math.sin(self.yaw_rad)
-        rotation = np.array([[sin, 0.0, cos], [-cos, 0.0, sin], [0.0, -1.0, 0.0]])
+        rotation = self.rotation @ _OPTICAL_AXES
         focal_px = self.width_px / 2 / math.tan(math.radians(self.fov_deg) / 2)
         position_m = np.array([self.x_m, self.y_m, self.z_m])
         return Camera(self.name, self.width_px, self.height_px, focal_px, position_m, rotation)
@@ -171,18 +240,21 @@ class Chute:
     side: str = setting(MISSING, "Where its kits fall.", choices=("left", "right"))
     x_m: float = _required("Where a kit lands.", _OFFSETS_M)
     y_m: float = _required("Where a kit lands.", _OFFSETS_M)
-    first_deg: float = _required("The turn from home that drops the first kit.", (-360, 360))
+    first_deg: float = setting(0.0, "The turn from home that drops the first kit.", (-360, 360))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Dispenser:
-    """A wheel of pockets on a 28BYJ-48 stepper."""
+    """A wheel of pockets on a 28BYJ-48 stepper, or a servo that pushes one kit at each swing."""
 
-    pins: tuple[int, ...] = _required("IN1 to IN4 of its driver board.", _PINS)
+    kind: str = _kind("stepper", "servo", LINK)
+    pins: tuple[int, ...] = setting((), "IN1 to IN4 of a stepper's board, or a servo's one.", _PINS)
     kits: int = setting(8, "How many it holds.", (1, 40))
-    pocket_deg: float = _required("From one pocket to the next.", (5, 90))
+    pocket_deg: float = setting(20.0, "From one pocket to the next.", (5, 90))
     steps_per_turn: int = setting(2048, "In full steps.", (100, 10_000))
     rpm: float = setting(7.0, "It stalls above about 15.", (1, 15))
+    home_deg: float = setting(90.0, "Where a servo rests, of its 180 degrees.", (0, 180))
+    swing_s: float = setting(0.4, "The time that a servo is given for each way.", (0.1, 2))
     chutes: tuple[Chute, ...] = _required("One or two.")
 
     def angle_rad(self, chute: Chute, kit: int) -> float:
@@ -193,10 +265,19 @@ class Dispenser:
 
 @dataclass(frozen=True, kw_only=True)
 class Battery:
-    """An INA219 on the main bus."""
+    """A voltage monitor."""
 
+    kind: str = _kind("ina219", LINK)
     address: int = setting(0x40, "On the main bus.", _ADDRESSES)
     low_v: float = _required("Warn below this.", (3, 26))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Link:
+    """The serial link to a microcontroller that runs the library in firmware/."""
+
+    device: str = _required("Its path under /dev.")
+    baud: int = setting(115_200, "As in the sketch's `Serial.begin`.", (57_600, 2_000_000))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -217,18 +298,31 @@ class MazeRobot:
     name: str = _required("What reports call it.")
     bus: int = setting(1, "The main bus, /dev/i2c-N.", _BUSES)
     mux_address: int = setting(0x70, "Of the TCA9548A.", _ADDRESSES)
-    switch_pin: int = _required("A toggle to ground; closed means run.", _PINS)
-    led_pin: int = _required("The victim and exit indicator.", _PINS)
+    link: Link | None = setting(None, "The link to a microcontroller, if there is one.")
+    switch_pin: int | None = setting(None, "The switch to ground, if not behind the link.", _PINS)
+    switch_kind: str = setting(
+        "toggle", "Closed means run, or each press starts or pauses.", choices=("toggle", "button")
+    )
+    led_pin: int | None = setting(None, "The victim indicator, if not behind the link.", _PINS)
     body: Body = _required("Its size and mass.")
     drive: Drive = _required("Wheels, motors and encoders.")
-    tofs: tuple[Tof, ...] = _required("The VL53L0X range sensors.")
-    colour: ColourSensor = _required("The TCS34725 that looks at the floor.")
+    tofs: tuple[Tof, ...] = setting((), "The range sensors.")
+    lidar: Lidar | None = setting(None, "In place of the range sensors, or beside them.")
+    colour: ColourSensor = _required("The sensor that looks at the floor.")
     floors: Floors = setting(Floors(), "Measured by `rescue calibrate floors`.")
-    imu: Imu = _required("The BNO055.")
+    imu: Imu = _required("The inertial sensor.")
     cameras: tuple[CameraMount, ...] = _required("They look at the side walls.")
     dispenser: Dispenser = _required("Drops the rescue kits.")
     battery: Battery | None = setting(None, "A voltage monitor, if there is one.")
     extra_sensors: tuple[ExtraSensor, ...] = setting((), "See docs/add-a-driver.md.")
+
+    @property
+    def buses(self) -> set[int]:
+        """The Pi's I2C buses that have a chip on them."""
+        parts: list[Any] = [self.drive, *self.tofs, self.colour, self.battery]
+        uses_main = self.extra_sensors or any(part and part.kind != LINK for part in parts)
+        buses = {self.bus} if uses_main else set()
+        return buses if self.imu.kind == LINK else buses | {self.imu.bus}
 
 
 def load_maze_robot(path: Path | str) -> MazeRobot:
@@ -246,44 +340,95 @@ def parse_maze_robot(document: object) -> MazeRobot:
     if isinstance(document.get("format"), int | float) and document["format"] > FORMAT:
         raise ValueError(f"written for a newer release; this one reads format {FORMAT}")
     robot = settings_from(MazeRobot, document)
+    _check_kinds(robot, document)
     _check_parts(robot)
     _check_wiring(robot)
     return robot
+
+
+def _check_kinds(robot: MazeRobot, document: dict[str, Any]) -> None:
+    """Some keys have no sensible default, but only some kinds of part need them."""
+
+    def need(place: str, part_type: type, written: dict[str, Any], *keys: str) -> None:
+        for about in fields(part_type):
+            if about.name in keys and written.get(about.name) is None:
+                raise ValueError(f"{place}{about.name} is missing. {about.metadata['description']}")
+
+    parts: list[Any] = [robot.drive, *robot.tofs, robot.colour, robot.imu, *robot.cameras]
+    if any(part and part.kind == LINK for part in (*parts, robot.dispenser, robot.battery)):
+        need("", MazeRobot, document, "link")
+    if not robot.link:
+        need("", MazeRobot, document, "switch_pin", "led_pin")
+    if robot.colour.kind != LINK:
+        need("colour.", ColourSensor, document["colour"], "channel")
+    if robot.imu.kind != LINK:
+        keys = ["bus"] if robot.imu.kind == "bno055" else ["bus", "address"]
+        need("imu.", Imu, document["imu"], *keys)
+    if robot.dispenser.kind == "stepper":
+        need("dispenser.", Dispenser, document["dispenser"], "pins", "pocket_deg")
+    if robot.dispenser.kind != LINK:
+        for index, chute in enumerate(document["dispenser"]["chutes"]):
+            need(f"dispenser.chutes[{index}].", Chute, chute, "first_deg")
 
 
 def _check_parts(robot: MazeRobot) -> None:
     motors = robot.drive.motors
     if any(len(motor.encoder_pins) not in (0, 2) for motor in motors):
         raise ValueError("encoder_pins must be two pins, A and B")
-    sides_with_encoders = {np.sign(m.y_m) for m in motors if m.encoder_pins}
+    sides_with_encoders = {np.sign(m.y_m) for m in robot.drive.measured}
     if sides_with_encoders != {-1, 1} or not all(m.y_m for m in motors):
         raise ValueError("drive.motors must be left and right, with an encoder on each side")
     if any(len(shares) not in (0, 4) for shares in vars(robot.floors).values()):
         raise ValueError("each of floors must be four numbers: red, green, blue and clear")
-    if len(robot.dispenser.pins) != 4:
-        raise ValueError("dispenser.pins must be four pins, IN1 to IN4")
-    if not (robot.tofs and robot.cameras and robot.dispenser.chutes):
-        raise ValueError("tofs, cameras and dispenser.chutes each need at least one entry")
+    _check_dispenser(robot.dispenser)
+    if not (robot.cameras and robot.dispenser.chutes):
+        raise ValueError("cameras and dispenser.chutes each need at least one entry")
+    if not (robot.tofs or robot.lidar):
+        raise ValueError("tofs need at least one entry, unless there is a lidar")
+    if robot.lidar and robot.lidar.device.lstrip("/") == "scan":
+        advice = "start its driver with `-r scan:=lidar/scan`, and write /lidar/scan"
+        raise ValueError(f"lidar.device cannot be the topic that our own node publishes: {advice}")
+    for camera in robot.cameras:
+        if camera.kind in ("ribbon", LINK) and camera.device not in ("0", "1"):
+            raise ValueError(f"{camera.name}'s device must be 0 or 1, as its kind is {camera.kind}")
     for name in _names(robot):
         if not re.fullmatch(r"[A-Za-z]\w{0,49}", name, re.ASCII) or "__" in name:
             raise ValueError(f"the name {name!r} must be letters, digits and single _, at most 50")
 
 
+def _check_dispenser(dispenser: Dispenser) -> None:
+    if dispenser.kind == "stepper" and len(dispenser.pins) != 4:
+        raise ValueError("dispenser.pins must be four pins, IN1 to IN4")
+    if dispenser.kind == "servo":
+        if len(dispenser.pins) != 1:
+            raise ValueError("dispenser.pins must be one pin, the servo's signal")
+        if not all(0 <= dispenser.home_deg + c.first_deg <= 180 for c in dispenser.chutes):
+            raise ValueError("dispenser.home_deg plus each first_deg must be from 0 to 180")
+
+
 def _check_wiring(robot: MazeRobot) -> None:
     encoder_pins = [pin for motor in robot.drive.motors for pin in motor.encoder_pins]
     pins = [robot.switch_pin, robot.led_pin, *robot.dispenser.pins, *encoder_pins]
-    _once("pin {}", [*pins, *(_BUS_1_PINS if 1 in (robot.bus, robot.imu.bus) else ())])
+    pins += _BUS_1_PINS if 1 in robot.buses else ()
+    _once("pin {}", [pin for pin in pins if pin is not None])
     _once("motor port {}", [motor.port for motor in robot.drive.motors])
+    _once("range number {} on the link", [tof.channel for tof in robot.tofs if tof.kind == LINK])
+    tofs = [tof for tof in robot.tofs if tof.kind != LINK]
     behind = [extra for extra in robot.extra_sensors if extra.channel is not None]
-    channels = [robot.colour.channel, *(tof.channel for tof in robot.tofs)]
+    channels = [robot.colour.channel] if robot.colour.kind != LINK else []
+    channels += [tof.channel for tof in tofs]
     _once("multiplexer channel {}", [*channels, *(extra.channel for extra in behind)])
     _once("the name {!r}", _names(robot))
-    _once("the device {!r}", [camera.device for camera in robot.cameras])
+    devices = [f"{c.kind} {c.device}" if c.device.isdigit() else c.device for c in robot.cameras]
+    _once("the device {!r}", devices + [part.device for part in (robot.link, robot.lidar) if part])
     _once("the {} chute", [chute.side for chute in robot.dispenser.chutes])
-    behind_mux = {Tof.address, *(tof.address for tof in robot.tofs), *(e.address for e in behind)}
-    addresses = [robot.mux_address, robot.drive.address, *behind_mux]
-    addresses += [robot.imu.address] if robot.imu.bus == robot.bus else []
-    addresses += [robot.battery.address] if robot.battery else []
+    behind_mux = {Tof.address, *(tof.address for tof in tofs), *(e.address for e in behind)}
+    addresses = [robot.mux_address, *behind_mux] if channels or behind else []
+    addresses += [robot.drive.address] if robot.drive.kind != LINK else []
+    addresses += (
+        [robot.imu.address] if robot.imu.kind != LINK and robot.imu.bus == robot.bus else []
+    )
+    addresses += [robot.battery.address] if robot.battery and robot.battery.kind != LINK else []
     addresses += [extra.address for extra in robot.extra_sensors if extra not in behind]
     _once("I2C address {:#x}", addresses)
 

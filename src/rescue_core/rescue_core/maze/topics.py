@@ -3,7 +3,7 @@
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import Vector3Stamped
 from nav_msgs.msg import OccupancyGrid
-from sensor_msgs.msg import BatteryState, Image, Joy, Range
+from sensor_msgs.msg import BatteryState, Image, JointState, Joy, LaserScan, Range
 
 from rescue_core.ros import topics
 from rescue_core.ros.topics import Topic
@@ -20,6 +20,7 @@ from rescue_interfaces.msg import (
 
 TICK_MS = 50
 CAMERA_PERIOD_MS = 2 * TICK_MS
+SCAN_PERIOD_MS = 2 * TICK_MS
 HEALTH_PERIOD_MS = 1000
 
 # From the drivers
@@ -27,6 +28,8 @@ RANGES = Topic("ranges", Ranges)
 IMU = topics.IMU  # without a good sample, orientation_covariance[0] is -1
 JOINT_STATES = topics.JOINT_STATES  # the wheels that have encoders; positive is forward
 FLOOR_LIGHT = Topic("floor_light", FloorLight)
+SCAN = Topic("scan", LaserScan, SCAN_PERIOD_MS)  # only with a lidar; see `sweep_from`
+AGES = Topic("reading_ages", JointState, is_optional=True)  # only with a link; see `ages_from`
 SWITCH = Topic("switch", Joy)  # buttons[0] is 1 for run
 DISPENSER = Topic("dispenser", DispenserState)
 BATTERY = Topic("battery", BatteryState, HEALTH_PERIOD_MS)
@@ -54,6 +57,7 @@ FLOOR = Topic("floor", MazeFloor)
 STATE = Topic("state", MazeState)
 LATTICE = Topic("lattice", Vector3Stamped, is_optional=True)  # x is tile_m, and y is wall_m
 MAP = Topic("map", OccupancyGrid, HEALTH_PERIOD_MS, latched=True)
+MAP_DECISIONS = Topic("map_decisions", DiagnosticArray)  # why the pose or a way was doubted
 
 # From the mission
 MISSION = Topic("mission", MissionState)  # only on a change

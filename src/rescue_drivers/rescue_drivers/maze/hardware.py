@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from gpiozero import InputDevice
 
 from rescue_core.maze.robot import CameraMount, MazeRobot, Motor, Tof
+from rescue_drivers.maze.switch import RunSwitch
 
 
 class Board(Protocol):
@@ -62,6 +63,6 @@ class Hardware:
     chips: Chips
 
     @cached_property
-    def switch(self) -> InputDevice:
-        """Active means run, so a broken wire stops the robot. Polling it also debounces it."""
-        return InputDevice(self.robot.switch_pin, pull_up=True, pin_factory=self.board.pins)
+    def switch(self) -> RunSwitch:
+        pin = InputDevice(self.robot.switch_pin, pull_up=True, pin_factory=self.board.pins)
+        return RunSwitch(self.robot.switch_kind, lambda: bool(pin.is_active), self.board.now_s)

@@ -62,6 +62,7 @@ class Frames:
 
     def __init__(self, mount: CameraMount) -> None:
         self._width_px, self._height_px = mount.width_px, mount.height_px
+        self._is_flipped = mount.flip
         self._unread = b""
         self._heard_at_s: float | None = None
 
@@ -99,6 +100,8 @@ class Frames:
 
     def _view(self, fields: tuple[Any, ...]) -> View:
         confidence, x, y, size = (byte / self._BYTE_SCALE for byte in fields[2:])
+        if self._is_flipped:
+            x, y = 1 - x, 1 - y
         width_px, height_px = self._width_px, self._height_px
         return View(fields[0], fields[1], confidence, x * width_px, y * height_px, size * width_px)
 

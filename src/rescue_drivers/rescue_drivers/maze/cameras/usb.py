@@ -42,6 +42,8 @@ class UsbCamera(Device):
         size_px = (self._mount.width_px, self._mount.height_px)
         if picture.shape[1::-1] != size_px:  # a camera picks the nearest size that it has
             picture = np.asarray(cv2.resize(picture, size_px, interpolation=cv2.INTER_AREA))
+        if self._mount.flip:
+            picture = np.asarray(cv2.rotate(picture, cv2.ROTATE_180))
         gains = (self._mount.blue_gain, 1.0, self._mount.red_gain)
         if gains != (1, 1, 1):
             picture = np.asarray(cv2.transform(picture, np.diag(gains)))

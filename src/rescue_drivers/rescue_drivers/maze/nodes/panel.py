@@ -25,7 +25,7 @@ class PanelNode(DriverNode):
 
     def _publish(self, stamp_ms: int, stamp: Time) -> None:
         self._message.header.stamp = stamp
-        self._message.buttons[0] = int(self._switch.is_active)
+        self._message.buttons[0] = int(self._switch.says_run)
         self._publisher.publish(self._message)
 
     def _close(self) -> None:

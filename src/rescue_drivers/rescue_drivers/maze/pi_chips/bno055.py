@@ -4,6 +4,9 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+from scipy.spatial.transform import Rotation
+
 from rescue_drivers.maze.device import BadReading, Chip
 from rescue_drivers.maze.hardware import Hardware
 
@@ -28,6 +31,9 @@ class InertialSensor(Chip):
         self._yaw_offset_rad: float | None = None
         self._doubted_last = False
         imu = hardware.robot.imu
+        self._mounting = imu.rotation
+        x, y, z, w = Rotation.from_matrix(self._mounting).inv().as_quat().tolist()
+        self._unmounting = w, x, y, z
         super().__init__(hardware, "imu", f"BNO055 at {imu.address:#x} on bus {imu.bus}")
 
     def sample(self) -> ImuSample | None:
@@ -46,6 +52,10 @@ class InertialSensor(Chip):
             or math.hypot(*acceleration_m_s2) > _MOST_ACCELERATION_M_S2
         ):
             raise BadReading("corrupt sample; if this is frequent, use a software I2C bus")
+        quaternion = _product(quaternion, self._unmounting)
+        rates_rad_s, acceleration_m_s2 = np.dot(
+            (rates_rad_s, acceleration_m_s2), self._mounting.T
+        ).tolist()
         if self._yaw_offset_rad is None:  # a reset zeroes its heading: carry on from ours
             last = self._last.quaternion if self._last else quaternion
             self._yaw_offset_rad = yaw_rad(last) - yaw_rad(quaternion)
@@ -71,6 +81,16 @@ class InertialSensor(Chip):
 def yaw_rad(quaternion: Sequence[float]) -> float:
     w, x, y, z = quaternion
     return math.atan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z)
+
+
+def _product(first: Sequence[float], second: Sequence[float]) -> tuple[float, ...]:
+    (a, b, c, d), (w, x, y, z) = first, second
+    return (
+        a * w - b * x - c * y - d * z,
+        a * x + b * w + c * z - d * y,
+        a * y - b * z + c * w + d * x,
+        a * z + b * y - c * x + d * w,
+    )
 
 
 def _turned(quaternion: Sequence[float], yaw_rad: float) -> tuple[float, ...]:

@@ -13,7 +13,7 @@ from rescue_sim.maze.chips.bno055 import Bno055
 from rescue_sim.maze.chips.bus import Bus, ChipModel, Tca9548a
 from rescue_sim.maze.chips.ina219 import Ina219
 from rescue_sim.maze.chips.pca9685 import Pca9685
-from rescue_sim.maze.chips.pins import QuadratureEncoder, Stepper
+from rescue_sim.maze.chips.pins import PushButton, QuadratureEncoder, Stepper
 from rescue_sim.maze.chips.tcs34725 import Tcs34725
 from rescue_sim.maze.chips.vl53l0x import Vl53l0x
 
@@ -29,14 +29,15 @@ class _Repeat:
 
 
 class SimulatedCamera:
-    def __init__(self, body: Any, index: int) -> None:
-        self._body, self._index = body, index
+    def __init__(self, body: Any, index: int, is_flipped: bool = False) -> None:
+        self._body, self._index, self._is_flipped = body, index, is_flipped
         self._picture = None
         self.is_frozen = False
 
     def take(self) -> Any:
         if not self.is_frozen:
-            self._picture = self._body.image(self._index)
+            picture = self._body.image(self._index)
+            self._picture = picture[::-1, ::-1].copy() if self._is_flipped else picture
         return self._picture
 
 
@@ -62,7 +63,9 @@ class SimulatedBoard:
         self._watchdog: SimulatedWatchdog | None = None
         self._wire_buses()
         self._wire_pins()
-        self.cameras = {m.name: SimulatedCamera(body, i) for i, m in enumerate(robot.cameras)}
+        self.cameras = {
+            m.name: SimulatedCamera(body, i, m.flip) for i, m in enumerate(robot.cameras)
+        }
         self.serial_ports: dict[str, Any] = {}  # what is written to one, the robot reads
         self._sense()
 
@@ -140,6 +143,7 @@ class SimulatedBoard:
         self.pins = MockFactory()
         self.pins.reset()  # all of gpiozero's mock factories share their pins
         self._switch, self._led = self.pins.pin(robot.switch_pin), self.pins.pin(robot.led_pin)
+        self._button = PushButton() if robot.switch_kind == "button" else None
         self._coils = [self.pins.pin(pin) for pin in robot.dispenser.pins]
         self._stepper = Stepper(robot.dispenser.steps_per_turn)
         self.encoders = {m: QuadratureEncoder(drive.pulses_per_turn) for m in drive.motors}
@@ -176,7 +180,11 @@ class SimulatedBoard:
             self.battery.sense(body.battery_v)
         for chip in self.extras.values():
             chip.sense(body)
-        if body.switch_on:
+        if (
+            self._button.is_pressed(body.switch_on, self.now_s())
+            if self._button
+            else body.switch_on
+        ):
             self._switch.drive_low()
         else:
             self._switch.drive_high()

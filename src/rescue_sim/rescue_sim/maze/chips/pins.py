@@ -1,4 +1,4 @@
-"""What hangs on the pins: quadrature encoders and the dispenser's stepper."""
+"""What hangs on the pins: quadrature encoders, a push button and the dispenser's stepper."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -6,6 +6,20 @@ from collections.abc import Callable, Sequence
 _QUADRATURE = ((0, 0), (1, 0), (1, 1), (0, 1))  # A and B, going forward
 _COIL_PAIRS = ((1, 1, 0, 0), (0, 1, 1, 0), (0, 0, 1, 1), (1, 0, 0, 1))
 _STALL_RPM = 15.01
+_PRESS_S = 0.19
+
+
+class PushButton:
+    """The captain presses it wherever she would move a toggle. A shorter flicker is a bounce."""
+
+    def __init__(self) -> None:
+        self._has_started = False
+        self._agreed_at_s = 0.0
+
+    def is_pressed(self, wants_run: bool, now_s: float) -> bool:
+        if wants_run == self._has_started or now_s - self._agreed_at_s >= _PRESS_S:
+            self._has_started, self._agreed_at_s = wants_run, now_s
+        return wants_run != self._has_started
 
 
 class QuadratureEncoder:
