@@ -36,7 +36,7 @@ class Camera:
         self._lens = Lens(mount.width_px, mount.height_px, math.radians(mount.fov_deg), _NEAR_M)
         self._focal_px = mount.width_px / 2 / math.tan(self._lens.fov_rad / 2)
         self._exposure_ms = mount.exposure_ms
-        self._mount = Pose.on_floor(mount.x_m, mount.y_m, mount.yaw_rad, mount.z_m)
+        self._mount = Pose(np.array([mount.x_m, mount.y_m, mount.z_m]), mount.rotation)
         self._softness_px = random.uniform(*_SOFTNESS_PX)
         across, down = (np.linspace(-1, 1, size) for size in (mount.width_px, mount.height_px))
         cornerness = (across**2 + down[:, None] ** 2) / 2

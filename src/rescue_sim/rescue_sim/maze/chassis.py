@@ -17,7 +17,11 @@ _GRAVITY_M_S2 = 9.81
 
 
 def robot_mjcf(
-    robot: MazeRobot, grip: float, radii_m: Sequence[float], off_centre_m: Sequence[float]
+    robot: MazeRobot,
+    grip: float,
+    radii_m: Sequence[float],
+    off_centre_m: Sequence[float],
+    friction_shares: Sequence[float] | None = None,
 ) -> str:
     """Return the model. Its joints, like its controls, begin with the motors in their order."""
     body, drive = robot.body, robot.drive
@@ -25,10 +29,13 @@ def robot_mjcf(
     damping = stall_nm * (1 - FRICTION_SHARE) / drive.top_wheel_rad_s
     wheels, motors, extras, belts = [], [], [], []
     for index, (motor, radius_m) in enumerate(zip(drive.motors, radii_m, strict=True)):
-        wheels.append(_wheel(robot, f"motor{index}", motor.x_m, motor.y_m, radius_m))
+        friction = friction_shares[index] if friction_shares else FRICTION_SHARE
+        gearbox = f'damping="{stall_nm * (1 - friction) / drive.top_wheel_rad_s}"'
+        gearbox += f' frictionloss="{stall_nm * friction}"'
+        wheels.append(_wheel(robot, f"motor{index}", motor.x_m, motor.y_m, radius_m, gearbox))
         motors.append(f'<motor joint="motor{index}" gear="{stall_nm}"/>')
         if motor.x_m and _alone_on_its_side(robot, motor):
-            extras.append(_wheel(robot, f"belt{index}", -motor.x_m, motor.y_m, radius_m, "idler"))
+            extras.append(_wheel(robot, f"belt{index}", -motor.x_m, motor.y_m, radius_m))
             belts.append(f'<joint joint1="belt{index}" joint2="motor{index}"/>')
     if not any(motor.x_m for motor in drive.motors):
         extras += [_skid(robot, end) for end in (-1, 1)]
@@ -47,8 +54,7 @@ def robot_mjcf(
             <joint axis="0 1 0" armature="{damping * _SPIN_UP_S / 10}"/>
             <geom type="ellipsoid" friction="{grip} 0 0"/>
             <default class="driven">
-              <joint damping="{damping}" armature="{damping * _SPIN_UP_S}"
-                     frictionloss="{stall_nm * FRICTION_SHARE}" solimpfriction="0.99 0.999 0.001"/>
+              <joint armature="{damping * _SPIN_UP_S}" solimpfriction="0.99 0.999 0.001"/>
             </default>
           </default>
         </default>
@@ -86,11 +92,12 @@ def _slab(half_length_m: float, half_width_m: float, bottom_m: float, top_m: flo
 
 
 def _wheel(
-    robot: MazeRobot, name: str, x_m: float, y_m: float, radius_m: float, kind: str = "driven"
+    robot: MazeRobot, name: str, x_m: float, y_m: float, radius_m: float, gearbox: str = ""
 ) -> str:
+    kind = "driven" if gearbox else "idler"
     return f"""
     <body pos="{x_m} {y_m} {robot.drive.wheel_radius_m}" childclass="{kind}">
-      <joint name="{name}"/>
+      <joint name="{name}" {gearbox}/>
       <geom size="{radius_m} {robot.drive.wheel_width_m / 2} {radius_m}"/>
     </body>"""
 

@@ -16,6 +16,7 @@ from .camera import Camera
 from .conditions import Conditions
 from .drive import Drive
 from .field import Field
+from .history import History, Moment
 from .kits import Kits
 from .lighting import Lighting
 from .referee import captain
@@ -23,6 +24,7 @@ from .referee.referee import Referee
 from .referee.watching import Place
 from .scenery import Scenery
 from .sensors import FloorSensor, InertialSensor, RangeSensor, yaw_of
+from .switch import Switch
 
 _LONGEST_GLANCE_S = 0.05  # the referee looks at least this often
 _PATH_EVERY_S = 0.1
@@ -32,6 +34,7 @@ class _Restart(NamedTuple):
     began_s: float
     from_yaw_rad: float
     to: Pose
+    uses_switch: bool
 
 
 class MazeMatch:
@@ -51,9 +54,12 @@ class MazeMatch:
         fixed: Mapping[str, Any] | None = None,
     ) -> None:
         field.check_buildable()
-        conditions = Conditions(seed, rough, **(fixed or {}))
+        self.conditions = conditions = Conditions(seed, rough, **(fixed or {})).on(field)
         self.field = field = conditions.build(field)
         self.robot = robot
+        self.time_s = 0.0
+        self._restart: _Restart | None = None
+        self._carried = False
         self._stopwatch = Stopwatch()
         with self._stopwatch:
             self.scenery = scenery = Scenery(field, conditions)
@@ -64,20 +70,37 @@ class MazeMatch:
             self.pose = self.start_pose = self._drive.pose
             self._lighting = lighting = Lighting(conditions)
             scene = Scene(scenery.patches, lighting.light)
-            self._tofs = [RangeSensor(t, scene, conditions, i) for i, t in enumerate(robot.tofs)]
+            odd = int(conditions.random_for("odd range").random() * len(robot.tofs))
+            self._tofs = [
+                RangeSensor(tof, scene, conditions, index, index == odd)
+                for index, tof in enumerate(robot.tofs)
+            ]
             self._cameras = [
                 Camera(mount, scene, lighting, conditions, index)
                 for index, mount in enumerate(robot.cameras)
             ]
             self._floor = FloorSensor(robot.colour, scene, conditions)
-            self._imu = InertialSensor(self.pose, conditions)
+            self._imu = InertialSensor(self.pose, conditions, robot.imu.rotation)
             self._kits = Kits(robot.dispenser, conditions, field.season.kit_size_m)
-        self.time_s = 0.0
+        self._switch = Switch(conditions)
+        delay_s = conditions.sensor_delay_s
+        self._range_delays_s = [delay_s("range_delay_s", tof.delay_s) for tof in robot.tofs]
+        self._floor_delay_s = delay_s("floor_delay_s", robot.colour.delay_s)
+        self._imu_delay_s = delay_s("imu_delay_s", robot.imu.delay_s)
+        self._camera_delays_s = [delay_s("camera_delay_s", c.delay_s) for c in robot.cameras]
         self.path: list[tuple[float, float, float, float, float]] = []  # time, x, y, z and yaw
         self.kits_m: list[Array] = []
         self._lit = False
-        self._restart: _Restart | None = None
-        self._carried = False
+
+    @property
+    def pose(self) -> Pose:
+        """If you set it, the sensors read as though the robot had always been held there."""
+        return self._pose
+
+    @pose.setter
+    def pose(self, pose: Pose) -> None:
+        self._pose = pose
+        self._history = History(self._moment())
 
     @property
     def ended(self) -> bool:
@@ -89,9 +112,15 @@ class MazeMatch:
         return self._stopwatch.total_s
 
     @property
+    def running(self) -> bool:
+        """Whether the captain means the robot to run: not in calibration, a restart, or after."""
+        is_paused = self._restart and self._restart.uses_switch
+        return self.time_s >= captain.CALIBRATION_S and not (is_paused or self.ended)
+
+    @property
     def switch_on(self) -> bool:
-        """Off during calibration, during a restart, and after the run."""
-        return self.time_s >= captain.CALIBRATION_S and not (self._restart or self.ended)
+        """The switch's contact. It follows `running`, but it bounces."""
+        return self._switch.is_closed and not self.ended
 
     @property
     def battery_v(self) -> float:
@@ -131,32 +160,44 @@ class MazeMatch:
     def range_m(self, tof: int) -> float:
         """Take one measurement. Infinity means that nothing is in range."""
         with self._stopwatch:
-            return self._tofs[tof].read_m(self.pose)
+            return self._tofs[tof].read_m(self.pose_ago(self._range_delays_s[tof]))
 
     def floor_light(self) -> tuple[float, float, float, float]:
         """Return red, green, blue and clear, as shares of full scale at gain 1."""
         with self._stopwatch:
-            return self._floor.read(self.pose, self._lighting.gain(self.time_s))
+            then = self._history.ago(self._floor_delay_s)
+            return self._floor.read(then.pose, self._lighting.gain(then.time_s), self.time_s)
 
     def orientation(self) -> tuple[float, float, float]:
         """Return roll, pitch and yaw in radians. The yaw is 0 at power-on."""
-        return self._imu.orientation_rad(self.pose)
+        return self._imu.orientation_rad(self.pose_ago(self._imu_delay_s))
 
     def angular_velocity(self) -> Array:
-        return self._imu.angular_velocity_rad_s(self.pose, self._spin_rad_s())
+        then = self._history.ago(self._imu_delay_s)
+        return self._imu.angular_velocity_rad_s(then.pose, then.spin_rad_s)
 
     def acceleration(self) -> Array:
-        return self._imu.acceleration_m_s2(self.pose, self._drive.acceleration_m_s2)
+        then = self._history.ago(self._imu_delay_s)
+        return self._imu.acceleration_m_s2(then.pose, then.acceleration_m_s2)
 
     def image(self, camera: int) -> Bytes:
         """Render a BGR picture."""
         with self._stopwatch:
-            motion = self._drive.velocity_m_s, self._spin_rad_s()
-            return self._cameras[camera].photograph(self.pose, *motion, self.time_s)
+            then = self._history.ago(self._camera_delays_s[camera])
+            time_s, pose, velocity_m_s, spin_rad_s, _ = then
+            return self._cameras[camera].photograph(pose, velocity_m_s, spin_rad_s, time_s)
+
+    def pose_ago(self, delay_s: float) -> Pose:
+        """Return where the robot was, up to half a second ago."""
+        return self._history.ago(delay_s).pose
+
+    def _moment(self) -> Moment:
+        velocity_m_s, acceleration_m_s2 = self._drive.velocity_m_s, self._drive.acceleration_m_s2
+        return Moment(self.time_s, self._pose, velocity_m_s, self._spin_rad_s(), acceleration_m_s2)
 
     def _spin_rad_s(self) -> Array:
         if self._restart and self._carried:
-            _, from_yaw_rad, to = self._restart
+            _, from_yaw_rad, to, _ = self._restart
             turn_rad = math.remainder(yaw_of(to) - from_yaw_rad, math.tau)
             return np.array([0.0, 0.0, turn_rad / (captain.PUT_DOWN_S - captain.LIFT_S)])
         return self._drive.spin_rad_s
@@ -164,11 +205,13 @@ class MazeMatch:
     def _advance(self, duration_s: float) -> None:
         self.time_s = round(self.time_s + duration_s, 9)
         self._drive.advance(duration_s)
-        self.pose = self._drive.pose
+        self._pose = self._drive.pose
         if self._restart:
             self._handle(self._restart)
-        self._imu.follow(self.pose, duration_s)
+        self._history.add(self._moment())
+        self._imu.follow(self.pose_ago(self._imu_delay_s), duration_s)
         self._judge()
+        self._switch.follow(self.time_s, self.running)
         is_due = not self.path or self.time_s - self.path[-1][0] > _PATH_EVERY_S - 1e-6
         if is_due and not self._carried:
             x_m, y_m, z_m = self.pose.position_m.tolist()
@@ -183,28 +226,43 @@ class MazeMatch:
             return
         x_m, y_m, z_m = self.pose.position_m.tolist()
         place = Place(x_m, y_m, yaw_of(self.pose))
-        referee.watch(self.time_s, place, z_m, self._lit, self.switch_on)
+        referee.watch(self.time_s, place, z_m, self._lit, self.running)
         complaint = self._captain.complaint(self.time_s, place, self.pose.rotation[2, 2], self._lit)
         if (cause := referee.fault or complaint) and not self.ended:
-            if self._captain.gives_up(self.time_s) and not referee.fault:
-                referee.ended_by = "captain"
-            else:
-                to = self._captain.placement(referee.restart(cause))
-                self._restart = _Restart(self.time_s, place.yaw_rad, to)
+            self._intervene(cause)
+
+    def _intervene(self, cause: str) -> None:
+        referee, uses_switch = self.referee, cause != captain.KIDNAPPED
+        if cause in (captain.MISPLACED, captain.KIDNAPPED):
+            tile = self._captain.wrong_tile()
+            if uses_switch:
+                referee.restart(cause)
+            referee.move(tile)
+        elif self._captain.gives_up(self.time_s) and not referee.fault:
+            referee.ended_by = "captain"
+            return
+        else:
+            tile = referee.restart(cause)
+        began_s = self.time_s if uses_switch else self.time_s - captain.LIFT_S
+        to = self._captain.placement(tile)
+        self._restart = _Restart(began_s, yaw_of(self.pose), to, uses_switch)
 
     def _handle(self, restart: _Restart) -> None:
-        """With the switch off, the captain lifts the robot, turns it and sets it down."""
+        """The captain lifts the robot, turns it and sets it down."""
         elapsed_s = self.time_s - restart.began_s
         share = (elapsed_s - captain.LIFT_S) / (captain.PUT_DOWN_S - captain.LIFT_S)
         if 0 <= share < 1:
             if not self._carried:
                 self._restart = restart = restart._replace(from_yaw_rad=yaw_of(self.pose))
             self._carried = True
-            self.pose = captain.carried(restart.from_yaw_rad, restart.to, yaw_of(restart.to), share)
+            to = restart.to
+            self._pose = captain.carried(restart.from_yaw_rad, to, yaw_of(to), share)
         elif self._carried:
             self._carried = False
             self._drive.place(restart.to)
             self._imu.jolt()
-            self.pose = self._drive.pose
+            self._pose = self._drive.pose
+            if not restart.uses_switch:
+                self._restart = None
         elif elapsed_s >= captain.SWITCH_ON_S:
             self._restart = None

@@ -8,8 +8,9 @@ from scipy.spatial.transform import Rotation
 from ..engine.physics import Collider
 from ..engine.pose import Array, Pose
 from ..engine.scene import Material, Patch
+from ..engine.vectors import Vector
 from .conditions import Conditions
-from .field import SLAB_M, TILE_M, WALL_HEIGHT_M, Field, Side, Sign, Tile
+from .field import SLAB_M, TILE_M, WALL_HEIGHT_M, Colour, Field, Side, Sign, Tile
 from .prints import PAPER_M, SIZE_TOLERANCE, print_sign
 from .solids import sheet, skin
 
@@ -32,15 +33,11 @@ _SCUFF_PLACES_M = np.array([(-0.12, 0.02), (0.12, 0.13)])  # on a wall of the us
 _AMBIENT_SHARE = 0.7
 _PITCHED_UP = Rotation.from_euler("y", -math.pi / 2).as_matrix()
 _PAPER = (0.84, 0.85, 0.88)
-_FLOOR_COLOURS = {
-    "white": (0.8, 0.8, 0.77),
-    "silver": (0.59, 0.6, 0.6),  # foil sends most of a sensor's light elsewhere
-    "black": (0.04, 0.04, 0.04),
-    "blue": (0.08, 0.2, 0.55),
-    "red": (0.6, 0.08, 0.07),
-}
+_WHITE = (0.8, 0.8, 0.77)
+_BLUES_RED = (0.5, 0.73)  # over its green
+_RED, _REDS_GREEN = 0.48, 0.6  # as a share of white's red; over its blue
 _WOOD, _BRICK, _DIRT = (0.66, 0.58, 0.44), (0.42, 0.22, 0.15), (0.42, 0.4, 0.37)
-WHITE_FLOOR = float(np.mean(_FLOOR_COLOURS["white"]))
+WHITE_FLOOR = float(np.mean(_WHITE))
 
 
 class Scenery:
@@ -54,8 +51,10 @@ class Scenery:
         self._scale = field.sizes.tile_m / TILE_M
         self._random, self._gaps = conditions.random("scenery"), conditions.random("gaps")
         self._faces: dict[tuple[Tile, Side], Pose] = {}
+        self._shares_of_white = _floor_colours(conditions)
+        shades, vary = conditions.random_for("shades"), conditions.value("floor_vary")
         for tile in field.tiles.values():
-            self._add_floor(tile)
+            self._add_floor(tile, 1.0 if tile is field.start else 1 - vary * shades.random())
             for side in tile.walls:
                 self._add_wall(tile, side)
             self._add_hazards(tile, tile in field.dangerous_zone)
@@ -69,33 +68,36 @@ class Scenery:
         self.colliders.append(solid)
         self.patches.append(Patch(skin(solid), self._material(colour)))
 
-    def _add_box(self, on: Pose, centre_m: tuple[float, ...], size_m: tuple[float, ...]) -> None:
+    def _add_box(
+        self, on: Pose, centre_m: tuple[float, ...], size_m: tuple[float, ...], shade: float = 1.0
+    ) -> None:
         box = Collider("box", on.carry(np.array(centre_m), np.eye(3)), np.array(size_m))
-        self._add(box, _FLOOR_COLOURS["white"])
+        self._add(box, _of_white((shade,) * 3))
 
-    def _add_floor(self, tile: Tile) -> None:
+    def _add_floor(self, tile: Tile, shade: float) -> None:
         if tile.slope_kind == "stairs":
-            self._add_stairs(tile)
+            self._add_stairs(tile, shade)
             return
         lip_m = 0.0 if tile.rise_m else self._random.uniform(-LIP_M, 0)
         top = _surface(tile).carry(np.array([0, 0, lip_m]), np.eye(3))
         # Half of a gap is on each side of the tile, and the neighbour adds a half of its own.
         gap_m, tile_m = self._gaps.uniform(0, self._season.widest_gap_m), self._sizes.tile_m
         length_m, width_m = math.hypot(tile_m, tile.rise_m) - gap_m, tile_m - gap_m
-        self._add_box(top, (0, 0, -SLAB_M / 2), (length_m, width_m, SLAB_M))
+        self._add_box(top, (0, 0, -SLAB_M / 2), (length_m, width_m, SLAB_M), shade)
         if tile.colour != "white":
             shift_m, size_m = np.zeros(2), (width_m, length_m)
             if self._season.coloured_tiles_shift:
                 shift_m = self._random.uniform(-_SHEET_SHIFT_M, _SHEET_SHIFT_M, 2)
                 size_m = (_SHEET_M * self._scale,) * 2
             corners, _ = sheet(top.carry(np.append(shift_m, _FILM_M), _PITCHED_UP), size_m)
-            self.patches.append(Patch(corners, self._material(_FLOOR_COLOURS[tile.colour])))
+            colour = _of_white(self._shares_of_white[tile.colour])
+            self.patches.append(Patch(corners, self._material(colour)))
 
-    def _add_stairs(self, tile: Tile) -> None:
+    def _add_stairs(self, tile: Tile, shade: float) -> None:
         """Steps climb to the next level; on one level they go up and down again."""
         foot = _upright(tile, tile.uphill.yaw_rad, tile.height_m - tile.rise_m / 2)
         tile_m = self._sizes.tile_m
-        self._add_box(foot, (0, 0, -SLAB_M / 2), (tile_m, tile_m, SLAB_M))
+        self._add_box(foot, (0, 0, -SLAB_M / 2), (tile_m, tile_m, SLAB_M), shade)
         if tile.rise_m:
             count = math.ceil(tile.rise_m / STEP_M)
             step_m = tile.rise_m / count
@@ -105,7 +107,8 @@ class Scenery:
             step_m, lengths_m = self._random.uniform(*_HUMP_STEP_M), list(_HUMP_LENGTHS_M)
         for index, length_m in enumerate(lengths_m):
             middle_m = (tile_m - length_m) / 2 if tile.rise_m else 0.0
-            self._add_box(foot, (middle_m, 0, (index + 0.5) * step_m), (length_m, tile_m, step_m))
+            centre_m = middle_m, 0, (index + 0.5) * step_m
+            self._add_box(foot, centre_m, (length_m, tile_m, step_m), shade)
 
     def _add_wall(self, tile: Tile, side: Side) -> None:
         """Each tile builds its own half of a wall, as its neighbour may lie at another height."""
@@ -167,6 +170,24 @@ class Scenery:
 
     def _roll(self) -> Array:
         return np.asarray(Rotation.from_euler("x", self._random.uniform(0, math.tau)).as_matrix())
+
+
+def _floor_colours(conditions: Conditions) -> dict[Colour, Vector]:
+    """Return each floor's red, green and blue, as shares of the white's."""
+    silver, black, blue = map(conditions.value, ("silver", "black", "blue"))
+    blues_green = blue / conditions.value("blue_lead")
+    blues_red = blues_green * conditions.random_for("blue's red").uniform(*_BLUES_RED)
+    reds_blue = _RED / conditions.value("red_lead")
+    return {
+        "silver": (silver, silver, silver),  # foil may mirror the lamp, or send its light away
+        "black": (black, black, black),
+        "blue": (blues_red, blues_green, blue),
+        "red": (_RED, reds_blue * _REDS_GREEN, reds_blue),
+    }
+
+
+def _of_white(shares: Vector) -> Vector:
+    return shares[0] * _WHITE[0], shares[1] * _WHITE[1], shares[2] * _WHITE[2]
 
 
 def _matte(colour: Array, texture: np.ndarray | None = None) -> Material:

@@ -91,7 +91,7 @@ class Chauffeur:
 
     def face(self, yaw_rad):
         """Turn about the tile's centre, although a bump may catch a wheel."""
-        while abs(error := self.error_rad(yaw_rad)) > 0.03 and self.match.switch_on:
+        while abs(error := self.error_rad(yaw_rad)) > 0.03 and self.match.running:
             ahead = 12 * self.gap_m(self.match.referee.tile) @ self.match.pose.rotation[:2, 0]
             self.wheels(ahead, math.copysign(min(0.35 + 2 * abs(error), 0.8), error))
 
@@ -101,7 +101,7 @@ class Chauffeur:
         if abs(self.error_rad(side.yaw_rad)) > 0.5:
             self.face(side.yaw_rad)
         history_m = []
-        while (left_m := (gap := self.gap_m(goal)) @ ahead) > 0.004 and self.match.switch_on:
+        while (left_m := (gap := self.gap_m(goal)) @ ahead) > 0.004 and self.match.running:
             aside_m = ahead[0] * gap[1] - ahead[1] * gap[0]
             self.steer(min(0.35 + 8 * left_m, 0.8), side.yaw_rad + math.atan(aside_m / 0.08))
             history_m.append(left_m)
@@ -124,7 +124,7 @@ class Chauffeur:
             if wanted and tile.colour != "black" and not blocked:
                 for way in (side, side.opposite):
                     self.go(way)
-                    assert self.match.switch_on, self.match.referee.events[-1:]
+                    assert self.match.running, self.match.referee.events[-1:]
                     if self.match.referee.tile.colour == "blue":
                         self.wait(5.2)
                     if way is side:

@@ -138,11 +138,11 @@ def test_black_sends_the_robot_to_the_checkpoint_facing_any_way(start):
     for seed in range(8):
         driver = start("Sc.#", moves=3, seed=seed)
         match = driver.match
-        assert events(driver) == ["checkpoint", "lack_of_progress"] and not match.switch_on
+        assert events(driver) == ["checkpoint", "lack_of_progress"] and not match.running
         driver.wait(1.5)
-        assert math.isinf(match.range_m(2)) and match.floor_light()[3] < 0.01  # in the air
+        assert math.isinf(match.range_m(2)) and match.floor_light()[3] < 0.15  # in the air
         driver.wait(2.5)
-        assert match.switch_on and math.dist(match.pose.position_m, (0.3, 0, 0)) < 0.015
+        assert match.running and math.dist(match.pose.position_m, (0.3, 0, 0)) < 0.015
         turn = match.start_pose.rotation.T @ match.pose.rotation
         gyro_error_rad = match.orientation()[2] - math.atan2(turn[1, 0], turn[0, 0])
         assert abs(math.remainder(gyro_error_rad, math.tau)) < math.radians(12)

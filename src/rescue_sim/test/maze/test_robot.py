@@ -10,12 +10,14 @@ from rescue_sim.engine.pose import Pose
 from rescue_sim.maze.export import field_from_export
 from rescue_sim.maze.field import Side
 from rescue_sim.maze.match import MazeMatch
+from rescue_sim.maze.sensors import yaw_of
 
-FRONT_RIGHT, RIGHT_FRONT, LEFT_FRONT = 0, 2, 4
+FRONT_RIGHT, RIGHT_FRONT, LEFT_FRONT, BACK = 0, 2, 4, 6
+SOUND = dict.fromkeys(("range_outliers", "range_dropouts", "floor_warmup_s"), 0)
 
 
-def held_at(field, robot, x_m, y_m=0.0, **options):
-    match = MazeMatch(field, robot, **options)
+def held_at(field, robot, x_m, y_m=0.0, seed=0, rough=False, **fixed):
+    match = MazeMatch(field, robot, seed, rough, SOUND | fixed)
     match.pose = Pose.on_floor(x_m, y_m, 0.0)
     return match
 
@@ -24,19 +26,29 @@ def readings(match, tof, count=200):
     return np.array([match.range_m(tof) for _ in range(count)])
 
 
-def test_centred_ranges_are_those_of_the_teams_drawing_with_offsets(corridor, theseus):
+def test_centred_ranges_are_those_of_the_teams_drawing_and_about_1_cm_long(corridor, theseus):
     matches = [held_at(corridor("S"), theseus, 0, seed=seed) for seed in range(12)]
     for tof, wanted_m in ((FRONT_RIGHT, 0.042), (LEFT_FRONT, 0.05)):
         means_m = [readings(match, tof, 50).mean() for match in matches]
-        assert np.mean(means_m) == pytest.approx(wanted_m, abs=0.004)
+        assert np.mean(means_m) == pytest.approx(wanted_m + 0.01, abs=0.005)
         assert 0.002 < np.std(means_m) < 0.008
 
 
-def test_noise_is_four_per_cent_and_rough_doubles_it(corridor, theseus):
-    for rough, share in ((False, 0.04), (True, 0.08)):
-        ranges_m = readings(held_at(corridor("S."), theseus, 0, rough=rough), FRONT_RIGHT)
-        assert ranges_m.mean() == pytest.approx(0.342, abs=0.025)
-        assert ranges_m.std() / ranges_m.mean() == pytest.approx(share, rel=0.2)
+@pytest.mark.parametrize(
+    ("range_m", "least_m", "most_m"),
+    [(0.035, 0.0015, 0.0025), (0.22, 0.0015, 0.0026), (0.39, 0.004, 0.01), (0.95, 0.008, 0.045)],
+)
+def test_ranges_spread_as_a_team_measured_and_rough_doubles_that(
+    export_of, theseus, tmp_path, range_m, least_m, most_m
+):
+    drawing = "+-+-+-+-+ |.......| +.+.+.+.+ |S......| +.+.+.+.+ |.......| +-+-+-+-+"
+    room = field_from_export(export_of(drawing), tmp_path)
+    x_m = 1.04 - 0.098 - range_m
+    usual_m, rough_m = (
+        readings(held_at(room, theseus, x_m, -0.3, rough=rough, wall_height_m=0.24), 0, 600).std()
+        for rough in (False, True)
+    )
+    assert least_m < usual_m < most_m and rough_m == pytest.approx(2 * usual_m, rel=0.15)
 
 
 def test_the_cone_sees_a_wall_that_its_axis_misses(export_of, theseus, tmp_path):
@@ -55,13 +67,18 @@ def test_passages_are_275_to_285_mm_wide(corridor, theseus):
     assert 0.275 <= 2 * min(halves_m) < 0.278 and 0.282 < 2 * max(halves_m) <= 0.285
 
 
-def test_floors_fall_within_the_teams_thresholds(corridor, theseus):
-    field = corridor("S#cbr")
-    white, black, silver, blue, red = (
-        np.array(held_at(field, theseus, 0.3 * column - 0.093).floor_light()) for column in range(5)
-    )
-    assert black[3] / white[3] < 0.1 and 0.68 < silver[3] / white[3] < 0.82
-    assert (blue[:3].argmax(), red[:3].argmax()) == (2, 0)
+def test_floors_read_as_two_teams_measured_them(corridor, theseus):
+    field, fixed = corridor("S#cbr"), {"silver": 1.5, "floor_mottle": 0}
+    for seed in range(3):
+        match, lights = held_at(field, theseus, 0, seed=seed, **fixed), []
+        for column in range(5):
+            match.pose = Pose.on_floor(0.3 * column - 0.093, 0, 0)
+            lights.append(np.mean([match.floor_light() for _ in range(20)], axis=0))
+        black, silver, blue, red = np.array(lights[1:]) / lights[0]
+        assert 0.045 < black[3] < 0.11 and silver == pytest.approx([1.5] * 4, rel=0.1)
+        assert blue[:3] == pytest.approx((0.125, 0.2, 0.315), abs=0.065)
+        assert 1.4 < blue[2] / blue[1] < 1.7
+        assert red[:3] == pytest.approx((0.48, 0.16, 0.27), abs=0.05)
 
 
 def test_a_target_appears_at_its_size_with_its_rings_in_order(corridor, theseus):
@@ -120,19 +137,22 @@ def test_a_braked_robot_stays_on_a_ramp_with_its_nose_up(corridor, compact, chau
 def test_a_robot_with_two_motors_climbs_a_ramp(corridor, theseus, chauffeur, x_m):
     motors = tuple(replace(motor, x_m=x_m) for motor in theseus.drive.motors[:2])
     robot = replace(theseus, drive=replace(theseus.drive, motors=motors))
-    driver = chauffeur(MazeMatch(corridor("S/."), robot))
+    driver = chauffeur(MazeMatch(corridor("S/."), robot, fixed={"grip": 1.1}))  # skids need it
     for _ in range(2):
         driver.go(Side.RIGHT)
     assert [event.kind for event in driver.match.referee.events] == ["ramp"]
 
 
-def test_the_gyro_drifts_by_about_a_degree_a_minute(corridor, theseus):
-    drifts_deg = []
-    for seed in range(10):
-        match = MazeMatch(corridor("S"), theseus, seed)
-        match.step(15)
-        drifts_deg.append(4 * math.degrees(match.orientation()[2]))
-    assert 0.5 < np.std(drifts_deg) < 2
+def test_the_yaw_drifts_in_motion_but_not_at_rest(corridor, theseus, chauffeur):
+    driver = chauffeur(MazeMatch(corridor("S"), theseus, fixed={"imu_drift_deg_min": 60}))
+    match, before_rad = driver.match, driver.match.orientation()[2]
+    driver.wait(15)
+    assert math.degrees(match.orientation()[2] - before_rad) == pytest.approx(0, abs=0.005)
+    for tick in range(100):
+        driver.wheels(0.4 if tick % 10 < 5 else -0.4, 0)
+    driver.wait(0.3)
+    drift_rad = match.orientation()[2] + driver.error_rad(yaw_of(match.start_pose))
+    assert math.degrees(drift_rad) == pytest.approx(5, abs=0.7)
 
 
 def test_a_seed_fixes_the_match_whichever_other_sensors_are_read(corridor, theseus, chauffeur):

@@ -130,6 +130,7 @@ class MazeLeague(League[Field]):
         in_map = np.column_stack([path[:, 0], robot_frame.to_robot(path[:, 1:3])])
         result = {
             "sizes": field.sizes._asdict(),
+            "drawn": match.conditions.values(),
             "position_error_p95_m": league.position_error_p95_m(in_map, run_log.poses),
             "walls_right": right,
             "walls_total": total,

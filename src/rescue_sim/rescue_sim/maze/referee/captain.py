@@ -15,10 +15,11 @@ LINGERING_S = 60.0
 RESTARTS_IN_VAIN = 3  # with no new tile between them; then the captain stops the run
 # The parts of a restart, in seconds after the switch goes off.
 LIFT_S, PUT_DOWN_S, SWITCH_ON_S = 1.0, 3.0, 4.0
+# Complaints that only `Conditions` brings about. The last is no lack of progress.
+FORCED, MISPLACED, KIDNAPPED = "forced", "misplaced", "kidnapped"
 
 _STUCK_M, _STUCK_RAD = 0.05, math.radians(20)
 _TIPPED_RAD = math.radians(55)
-_FORCED_BETWEEN_S = (40.0, 100.0)
 _QUIET_S = 2.0  # a forced restart never cuts a signal short
 _PLACING_M, _PLACING_RAD = 0.008, math.radians(4)
 _CARRY_HEIGHT_M = 2.0  # out of every sensor's reach
@@ -27,8 +28,12 @@ _CARRY_HEIGHT_M = 2.0  # out of every sensor's reach
 class Captain:
     def __init__(self, referee: Referee, conditions: Conditions) -> None:
         self._referee, self._random = referee, conditions.random("captain")
-        forced_at_s = self._random.uniform(*_FORCED_BETWEEN_S)
-        self._forced_at_s = forced_at_s if conditions.rough else math.inf
+        self._moves, self._again_s = conditions.random_for("moves"), conditions.value("again_s")
+        self._due_s = {
+            FORCED: conditions.value("restart_s"),
+            MISPLACED: conditions.value("misplace_s"),
+            KIDNAPPED: conditions.value("kidnap_s"),
+        }
         self._stillness = Stillness(_STUCK_M, _STUCK_RAD)
         self._lit_s = self._progress_s = self._resumed_s = 0.0
         self._haunts = deque([referee.tile], maxlen=2)  # rocking across an edge is no progress
@@ -42,9 +47,15 @@ class Captain:
         yaw_rad = side.yaw_rad + self._random.uniform(-_PLACING_RAD, _PLACING_RAD)
         return Pose.on_floor(x_m, y_m, yaw_rad, tile.height_m)
 
+    def wrong_tile(self) -> Tile:
+        """Choose a visited tile on which the robot does not expect to be set down."""
+        tiles = self._wrong_tiles()
+        return tiles[self._moves.integers(len(tiles))]
+
     def complaint(self, time_s: float, place: Place, uprightness: float, lit: bool) -> str | None:
         """Return the reason to call a lack of progress now, if there is one."""
         referee = self._referee
+        was_still_since_s = self._stillness.since_s
         self._stillness.see(time_s, place)
         if lit:
             self._lit_s = time_s
@@ -57,10 +68,14 @@ class Captain:
         idle_s = time_s - max(self._stillness.since_s, self._lit_s, self._resumed_s)
         if idle_s > STUCK_S or time_s - max(self._progress_s, self._resumed_s) > LINGERING_S:
             return "stuck"
-        moving = time_s == self._stillness.since_s
-        if time_s >= self._forced_at_s and moving and time_s - self._lit_s > _QUIET_S:
-            self._forced_at_s = math.inf
-            return "forced"
+        if self._stillness.since_s > was_still_since_s and time_s - self._lit_s > _QUIET_S:
+            for cause, due_s in self._due_s.items():
+                if time_s >= due_s and (cause == FORCED or self._wrong_tiles()):
+                    self._due_s[cause], self._resumed_s = (
+                        time_s + self._again_s,
+                        time_s + SWITCH_ON_S,
+                    )
+                    return cause
         return None
 
     def gives_up(self, time_s: float) -> bool:
@@ -69,6 +84,12 @@ class Captain:
         self._restarts_in_vain = self._restarts_in_vain + 1 if seen == self._tiles_seen else 0
         self._tiles_seen, self._resumed_s = seen, time_s + SWITCH_ON_S
         return self._restarts_in_vain >= RESTARTS_IN_VAIN
+
+    def _wrong_tiles(self) -> list[Tile]:
+        referee = self._referee
+        tiles = referee.visited - {referee.tile, referee.checkpoint}
+        clear = (t for t in tiles if not (t.slope_kind or t.bump or t.obstacle))
+        return sorted((t for t in clear if t.colour != "blue"), key=lambda tile: tile.cell)
 
 
 def carried(from_yaw_rad: float, to: Pose, to_yaw_rad: float, share: float) -> Pose:

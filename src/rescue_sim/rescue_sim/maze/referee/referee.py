@@ -107,10 +107,13 @@ class Referee:
         """Book a lack of progress, and return the tile on which the robot goes on."""
         self.sheet.lack_of_progress += 1
         self._book("lack_of_progress", cause)
-        self.tile = self._came_from = self.checkpoint
-        self.fault, self._owes_stop, self._entered_s = None, False, self.time_s
-        self._crossed.clear()
+        self._resume_on(self.checkpoint)
         return self.checkpoint
+
+    def move(self, tile: Tile) -> None:
+        """Note that somebody carries the robot to a tile where the rules would not put it."""
+        self._book("moved", f"to column {tile.cell.column}, row {tile.cell.row}")
+        self._resume_on(tile)
 
     def result(self) -> dict[str, Any]:
         sheet = self.sheet
@@ -137,6 +140,11 @@ class Referee:
         before, self.score = self.score, self.sheet.score
         points = self.score - before
         self.events.append(Event(round(self.time_s, 3), kind, points, detail, self._position_m))
+
+    def _resume_on(self, tile: Tile) -> None:
+        self.tile = self._came_from = tile
+        self.fault, self._owes_stop, self._entered_s = None, False, self.time_s
+        self._crossed.clear()
 
     def _enter(self, tile: Tile) -> None:
         if self._owes_stop or tile.colour == "black":

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 _BLINK_TOLERANCE = 0.2  # of each flash and each pause
 _ONE_ATTEMPT_S = 1.5  # flashes with shorter pauses than this look like one attempt at a signal
+_SAME_PLACE = 0.05  # of what stillness allows; nobody sees a smaller move
 STOPWATCH_S = 0.1  # nobody times better than this
 
 
@@ -17,18 +18,27 @@ class Place(NamedTuple):
 
 
 class Stillness:
-    """Since when the robot has stayed within a distance and an angle."""
+    """Since when the robot has been within a distance and an angle of where it is now."""
 
     def __init__(self, within_m: float, within_rad: float) -> None:
         self._within_m, self._within_rad = within_m, within_rad
-        self._anchor = Place(math.inf, math.inf, 0.0)
+        self._trail: list[tuple[float, Place]] = []  # since then; when it first came to each place
         self.since_s = 0.0
 
     def see(self, time_s: float, place: Place) -> None:
-        turn_rad = math.remainder(place.yaw_rad - self._anchor.yaw_rad, math.tau)
-        moved_m = math.dist(place[:2], self._anchor[:2])
-        if moved_m > self._within_m or abs(turn_rad) > self._within_rad:
-            self._anchor, self.since_s = place, time_s
+        if self._trail and self._gap(self._trail[-1][1], place) < _SAME_PLACE:
+            return
+        self._trail.append((time_s, place))
+        for index in reversed(range(len(self._trail))):
+            if self._gap(self._trail[index][1], place) > 1:
+                del self._trail[: index + 1]
+                break
+        self.since_s = self._trail[0][0]
+
+    def _gap(self, first: Place, second: Place) -> float:
+        """As a share of what is allowed."""
+        turn_rad = abs(math.remainder(first.yaw_rad - second.yaw_rad, math.tau))
+        return max(math.dist(first[:2], second[:2]) / self._within_m, turn_rad / self._within_rad)
 
 
 class Signal:
