@@ -36,6 +36,10 @@ class Box:
         sides = self.width_px * factor, self.height_px * factor
         return Box(self.x_px * factor, self.y_px * factor, *sides)
 
+    def grown(self, factor: float) -> "Box":
+        """Return a larger box round the same centre."""
+        return Box(self.x_px, self.y_px, self.width_px * factor, self.height_px * factor)
+
     def resembles(self, other: "Box") -> bool:
         areas = self.width_px * self.height_px, other.width_px * other.height_px
         return self.overlap(other) * min(areas) / max(areas) > 0.5

@@ -27,6 +27,8 @@ _PALEST = -0.25  # of what lies beyond the ground's colour; it stays apart from 
 class EdgePyramid(Pyramid):
     """A pyramid of a colour frame, whose levels are line drawings."""
 
+    fineness = 5 / 6  # each is drawn at twice its size, so a smaller one still shows thin ink
+
     def resized(self, scale: float) -> Image:
         return line_drawing(super().resized(2 * scale))
 
@@ -42,18 +44,20 @@ def line_drawing(image: Image) -> Image:
 
 def inkiness(pixels: Image, valid: Mask | None = None) -> NDArray[np.float32]:
     """Return the network's input for a close look, by principal component analysis of colours."""
-    colours = np.atleast_3d(pixels).astype(np.float32)
-    inside = colours[_INSIDE if valid is None else _INSIDE & valid]
+    colours = pixels.reshape(_INSIDE.size, -1).astype(np.float32)
+    at = np.flatnonzero(_INSIDE if valid is None else _INSIDE & valid)
+    inside = colours.take(at, axis=0)
     if len(inside) < _LEAST_PIXELS:
         return np.full(pixels.shape[:2], UNSEEN, np.float32)
     mean, axes = cv2.PCACompute(inside, np.empty(0), maxComponents=1)
-    shades = (inside - mean) @ axes[0]
+    along = colours @ axes[0] - mean[0] @ axes[0]
+    shades = along[at]
     sign = 1 if (shades * shades) @ shades > 0 else -1  # ink is the rarer colour: the long tail
     shades = np.sort(sign * shades)
     ground, ink = shades[len(shades) // 3], shades[int(_INK_RANK * len(shades))]
     floor = _CONTRAST_FLOOR_SHARE * mean.max() + _CONTRAST_FLOOR_LEVELS
-    dark = (((colours - mean) @ (sign * axes[0]) - ground) / (ink - ground + floor)).clip(
-        _PALEST, 1
+    dark = (
+        ((sign * along - ground) / (ink - ground + floor)).clip(_PALEST, 1).reshape(_INSIDE.shape)
     )
     if valid is not None:
         dark[~valid] = UNSEEN

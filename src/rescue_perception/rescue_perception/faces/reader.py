@@ -1,11 +1,12 @@
 """Reads a face's mood. A sad mouth upside down is a happy one, so it finds "up" first.
 
 1. The scan, or the caller, says roughly where the face is.
-2. A close look gives its box, and the direction of its top, which the network takes from the eyes.
+2. Close looks give its box, and the direction of its top, which the network takes from the eyes.
 3. The window is turned upright, and the network reads it and its mirror image.
 """
 
 import math
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -35,11 +36,24 @@ SCOUT_CLASSES = 2  # a face, and none
 
 _UP = slice(CLASSES, CLASSES + UP_CHANNELS)
 _WORTH_CONFIRMING, _IS_A_FACE = 0.1, 0.9  # the probability of any face, at first and at last
-_IS_A_FACE_IN_ANY_INK = 0.97  # dirt on a real wall can look a little like one
+_IS_A_FACE_IN_ANY_INK = 0.993  # dirt on a real wall can look a little like one
+_WORTH_TURNING, _CERTAIN = 0.8, 0.998
+_LEAST_HEAT = 0.35  # of the scout; most faces get over 0.9, and most marks on real walls under 0.5
+_MOST_STEPS, _WIDER = 3, 1.3
 _SIZE_MARGIN = 0.8  # the scan's box is rough
 _UPRIGHT_WEIGHT = 0.7  # the rest goes to the looks that found "up"
 
 _Floats = NDArray[np.float32]
+
+
+class _Look(NamedTuple):
+    place: Box
+    chance: float  # of any face
+    ink: Box  # where the network puts it
+
+    @property
+    def is_settled(self) -> bool:
+        return self.chance >= _CERTAIN and self.ink.resembles(self.place)
 
 
 class FaceReader:
@@ -62,17 +76,21 @@ class FaceReader:
     def find(self, bgr: Image) -> list[Detection]:
         """Return all faces. One with another expression has most of its probability on NONE."""
         image = self._prepared(bgr)
-        if self._scout:
-            places = likely_places(self._scout, EdgePyramid(image), self._smallest_px)
-        else:
-            places = likely_places(self._model, Pyramid(image), self._smallest_px, NO_FACE + 1)
-        faces: list[Detection] = []
-        for place in places:
-            is_known = any(_is_within(place, face.box) for face in faces)
-            if not is_known and (face := self._face_at(image, place)):
-                faces.append(face)
+        faces: list[tuple[bool, Detection]] = []  # each with whether it is certainly a face
+        for place in self._places(image):
+            if any(_is_within(place, face.box) for _, face in faces):
+                continue
+            ink = self._framed(image, place)
+            if ink is None or any(certain and ink.resembles(face.box) for certain, face in faces):
+                continue
+            chances, ink = self._confirm(image, ink)
+            least = _IS_A_FACE_IN_ANY_INK if self._scout else _IS_A_FACE
+            if (chance := 1 - chances[NO_FACE]) >= least and ink.height_px >= self._smallest_px:
+                face = letter_at(ink, MOODS, chances[:NO_FACE], ink.is_cut(image))
+                faces.append((bool(self._scout and chance >= _CERTAIN), face))
         # Two eyes and a mouth can be found again in a part of a face, so the largest wins.
-        return without_overlaps(sorted(faces, key=lambda face: -math.prod(face.size_px)))
+        faces.sort(key=lambda found: (found[0], math.prod(found[1].size_px)), reverse=True)
+        return without_overlaps([face for _, face in faces])
 
     def read(self, bgr: Image, valid: Mask | None = None) -> Detection:
         image = self._prepared(bgr)
@@ -82,19 +100,42 @@ class FaceReader:
         chances, ink = self._confirm(image, _ink(cell, view), valid)
         return letter_at(ink, MOODS, chances[:NO_FACE], ink.is_cut(image, valid))
 
-    def _face_at(self, image: Image, place: Box) -> Detection | None:
+    def _places(self, image: Image) -> list[Box]:
+        smallest_px = self._smallest_px
+        if self._scout:
+            places = likely_places(self._scout, EdgePyramid(image), smallest_px, None, _LEAST_HEAT)
+        else:
+            places = likely_places(self._model, Pyramid(image), smallest_px, NO_FACE + 1)
+        return [place for place in places if place.height_px >= _SIZE_MARGIN * smallest_px]
+
+    def _framed(self, image: Image, place: Box) -> Box | None:
+        """Return the box of the face that may be at a place, by hill climbing in the Maze.
+
+        Round a face with no outline, the network's box is often too tight for it to know the face
+        again, so each step also tries a wider one.
+        """
+        best = self._look(image, place)
+        if not self._scout:
+            return best.ink if best.chance >= _WORTH_CONFIRMING else None
+        for _ in range(_MOST_STEPS):
+            if best.chance < _WORTH_CONFIRMING or best.is_settled:
+                break
+            rivals = (self._look(image, best.ink.grown(factor)) for factor in (1, _WIDER))
+            rival = max(rivals, key=lambda look: look.chance)
+            if rival.chance < best.chance and best.ink.resembles(best.place):
+                break
+            best = rival
+        if best.chance < _WORTH_TURNING:
+            return None
+        return best.ink if best.is_settled else best.place
+
+    def _look(self, image: Image, place: Box) -> _Look:
         view = window.close_view(place)
         dark = self._cut_out(image, view)
-        if place.height_px < _SIZE_MARGIN * self._smallest_px or (self._scout and is_faint(dark)):
-            return None
+        if self._scout and is_faint(dark):
+            return _Look(place, 0.0, place)
         (cell,) = self._run([dark])
-        if 1 - _chances(cell)[NO_FACE] < _WORTH_CONFIRMING:
-            return None
-        chances, ink = self._confirm(image, _ink(cell, view))
-        least = _IS_A_FACE_IN_ANY_INK if self._scout else _IS_A_FACE
-        if 1 - chances[NO_FACE] < least or ink.height_px < self._smallest_px:
-            return None
-        return letter_at(ink, MOODS, chances[:NO_FACE], ink.is_cut(image))
+        return _Look(place, float(1 - _chances(cell)[NO_FACE]), _ink(cell, view))
 
     def _confirm(self, image: Image, ink: Box, valid: Mask | None = None) -> tuple[_Floats, Box]:
         view = window.close_view(ink)

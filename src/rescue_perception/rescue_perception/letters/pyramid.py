@@ -11,6 +11,8 @@ from rescue_perception.letters import window
 
 
 class Pyramid:
+    fineness = 1.0  # of its first level, against the usual
+
     def __init__(self, grey: Image) -> None:
         self.grey = grey
         self._octaves = [grey]

@@ -34,7 +34,11 @@ class _Cell(NamedTuple):
 
 
 def likely_places(
-    network: OnnxFile, frame: Pyramid, smallest_ink_px: float, classes: int | None = None
+    network: OnnxFile,
+    frame: Pyramid,
+    smallest_ink_px: float,
+    classes: int | None = None,
+    least_heat: float = _WORTH_A_LOOK,
 ) -> list[Box]:
     """Return the boxes of the ink that is most like a letter or a face, likeliest first.
 
@@ -42,10 +46,10 @@ def likely_places(
     """
     short_px = min(frame.grey.shape[:2])
     scale = max(_FIRST_LEVEL_PX / short_px, window.SMALLEST_INK_PX / smallest_ink_px)
-    scale = min(scale, _MOST_ENLARGEMENT)
+    scale = min(scale * frame.fineness, _MOST_ENLARGEMENT)
     cells: list[_Cell] = []
     while short_px * scale >= _LAST_LEVEL_PX:
-        cells += _warm_cells(network, frame.resized(scale), scale, classes)
+        cells += _warm_cells(network, frame.resized(scale), scale, classes, least_heat)
         scale /= 2
     places: list[Box] = []
     for cell in sorted(cells, key=lambda cell: -cell.heat)[:_MOST_CELLS]:
@@ -60,7 +64,7 @@ def likely_places(
 
 
 def _warm_cells(
-    network: OnnxFile, level: Image, scale: float, classes: int | None
+    network: OnnxFile, level: Image, scale: float, classes: int | None, least_heat: float
 ) -> Iterator[_Cell]:
     left, top, width, height = cv2.boundingRect(_near_strokes(level))
     if width == 0:
@@ -72,7 +76,7 @@ def _warm_cells(
     )[pad + top : pad + top + height, pad + left : pad + left + width]
     answers = network.run(np.ascontiguousarray(dark, np.float32)[None, None])[0]
     heat = 1 - window.softmax(answers[: classes or -BOX_CHANNELS])[-1]
-    for row, column in np.argwhere(heat > _WORTH_A_LOOK).tolist():
+    for row, column in np.argwhere(heat > least_heat).tolist():
         centre_px = left + column * STRIDE_PX + WINDOW_PX / 2, top + row * STRIDE_PX + WINDOW_PX / 2
         yield _Cell(
             heat.item(row, column), answers[-BOX_CHANNELS:, row, column], centre_px, level, scale
