@@ -17,15 +17,15 @@ def add_parser(subparsers: options.Subparsers) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from rescue_bringup.bags.reader import Bag
-    from rescue_bringup.evaluation.bag_account import account_of
-    from rescue_bringup.evaluation.matches.report import bag_html
+    from rescue_bringup.evaluation.bag_account import accounts_of
+    from rescue_bringup.evaluation.matches.report import runs_html
     from rescue_core.files import write_text
 
     with Bag(arguments.bag) as bag:
         options.print_notices(bag.path, bag.notices)
         page = arguments.out or Path(f"{bag.path.resolve()}.html")
         outputs.check_output(page, outputs.PAGE, options.inputs_of(arguments))
-        account = account_of(bag)
-    write_text(page, bag_html(*account))
+        accounts = accounts_of(bag)
+    write_text(page, runs_html(accounts))
     print(f"Wrote {page}")
     return 0

@@ -5,8 +5,11 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
+from rescue_bringup.evaluation.bag_account import Account
 from rescue_bringup.evaluation.matches.summary import fixed_text, match_rows, share_of_max
 from rescue_bringup.evaluation.reports import maps, player, wording
+from rescue_bringup.evaluation.reports.plots import Plot, plots_part
+from rescue_bringup.evaluation.reports.reasons import reasons_section
 from rescue_bringup.evaluation.reports.svg import during, seconds
 from rescue_bringup.evaluation.reports.tokens import cards_of, tokens_section
 from rescue_bringup.evaluation.reports.truth import Clock, Event, Truth
@@ -37,6 +40,7 @@ def match_html(result: dict[str, Any], truth: Truth, story: RunLog | None) -> st
         tag("div.columns", _result(result), _losses(result)),
         replay,
         tag("div.columns", *truth.sections, _events(truth.clock, events, len(result["events"]))),
+        story and reasons_section(story.notes, truth.clock),
         tokens,
         story and _goals(truth.clock, story.notes),
         _controller_output(result),
@@ -50,17 +54,38 @@ def bag_html(
     scores: player.Scores,
     story: RunLog,
     battery: player.Charges = (),
+    plots: Sequence[Plot] = (),
+    events: Sequence[Event] = (),
 ) -> str:
+    return runs_html([Account(title, facts, scores, story, battery, plots, events)])
+
+
+def runs_html(accounts: Sequence[Account]) -> str:
+    """The page of a bag. Of several runs it shows one at a time, which runs.js picks."""
+    body = _run_parts(accounts[0])
+    if len(accounts) > 1:
+        runs = {f"#run-{number}": account for number, account in enumerate(accounts, 1)}
+        rows = (
+            (tag("a", f"Run {number}", href=name), run.facts["Begins"], run.facts["Recorded"])
+            for number, (name, run) in enumerate(runs.items(), 1)
+        )
+        choice = section("Runs in this bag", table(("", "Begins", "Recorded"), rows), name="runs")
+        body = [choice, *(tag("template", *_run_parts(a), data_run=n) for n, a in runs.items())]
+    about = "All of this is what the robot believed. A bag holds no ground truth."
+    return page(accounts[0].title, about, body, "runs.js", "player.js", "plots.js")
+
+
+def _run_parts(account: Account) -> list[Html | None]:
+    _, facts, scores, story, battery, plots, own_events = account
     states = (note for note in story.notes if note.decision.subject == "mission")
-    events = [Event(note.time_s, note.decision.verdict, 0, "") for note in states]
+    events = [*own_events, *(Event(note.time_s, note.decision.verdict, 0, "") for note in states)]
     rises = ((now[0], before[1]) for before, now in pairwise(battery) if now[1] > before[1])
     events += [Event(time_s, "recharge", 0, f"from {percent:.1f} %") for time_s, percent in rises]
     events.sort(key=lambda event: event.time_s)
     columns = section("Run", table((), facts.items())), _events(Clock(), events, len(events))
-    replay, tokens = _replay_and_tokens(story.poses[-1, 0], scores, battery, None, story)
-    body = replay, tokens, tag("div.columns", *columns), _goals(Clock(), story.notes)
-    about = "All of this is what the robot believed. A bag holds no ground truth."
-    return page(title, about, body, "player.js")
+    replay, tokens = _replay_and_tokens(story.poses[-1, 0], scores, battery, None, story, plots)
+    reasons = reasons_section(story.notes, Clock())
+    return [replay, tag("div.columns", *columns), reasons, tokens, _goals(Clock(), story.notes)]
 
 
 def _result(result: dict[str, Any]) -> Html:
@@ -100,6 +125,7 @@ def _replay_and_tokens(
     battery: player.Charges,
     truth: Truth | None,
     run_log: RunLog | None,
+    plots: Sequence[Plot] = (),
 ) -> list[Html]:
     run_log = run_log if run_log and len(run_log.poses) else None
     cards, clock = cards_of(run_log, truth), truth.clock if truth else Clock()
@@ -112,6 +138,7 @@ def _replay_and_tokens(
         tag("div.stage", tag("div.sheets", *sheets), tag("aside.card", id="latest")),
         maps.legend(truth, run_log, cards),
         tag("p.note", HELP),
+        plots_part(plots, end_s),
         name="replay",
     )
     return [replay, tokens_section(cards, clock)]

@@ -10,7 +10,7 @@ import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 
 from rescue_bringup.evaluation.run_log.logger import Floors, RunLogger
-from rescue_bringup.evaluation.run_log.model import RunLog
+from rescue_bringup.evaluation.run_log.model import Note, RunLog
 from rescue_bringup.evaluation.run_log.photo_log import Glimpse, PhotoLog
 from rescue_core.camera import Camera
 from rescue_core.geometry import Pose
@@ -19,6 +19,7 @@ from rescue_core.maze.messages import lattice_from, state_from
 from rescue_core.maze.robot import load_maze_robot
 from rescue_core.maze.tiles import USUAL_LATTICE, Floor, Side, TileMap
 from rescue_core.maze.views import UNREAD
+from rescue_core.ros.decisions import decisions_from
 from rescue_core.ros.lockstep import Tick
 
 SAME_VICTIM_M = 0.08
@@ -33,7 +34,8 @@ class MazeRunLogger(RunLogger):
             (mount.pinhole, topics.image(mount.name), topics.victim_views(mount.name))
             for mount in load_maze_robot(robot_file).cameras
         ]
-        own_topics = [topics.LATTICE, *(topic for _, *pair in self._cameras for topic in pair)]
+        own_topics = [topics.LATTICE, topics.MAP_DECISIONS]
+        own_topics += [topic for _, *pair in self._cameras for topic in pair]
         super().__init__(own_topics, PhotoLog(rules.VICTIM_HEIGHT_M, SAME_VICTIM_M))
         self.tiles = TileMap()  # the last
         self.lattice = USUAL_LATTICE  # the last; older bags have none
@@ -43,6 +45,9 @@ class MazeRunLogger(RunLogger):
     def see(self, tick: Tick) -> None:
         if topics.LATTICE in tick:
             self.lattice = lattice_from(tick[topics.LATTICE])
+        if topics.MAP_DECISIONS in tick:
+            decisions = decisions_from(tick[topics.MAP_DECISIONS])
+            self._notes += [Note(tick.time_s, decision) for decision in decisions]
         super().see(tick)
 
     def run_log(self) -> RunLog:

@@ -11,6 +11,7 @@ from rescue_core.grid import FREE, OCCUPIED, UNKNOWN
 
 from . import wording
 from .markup import Html, tag, words
+from .reasons import reason_badges
 from .svg import TILE_UNITS, SvgCanvas, during, seconds, sheet
 from .tokens import Card, stance
 from .truth import DECOY, PENALTIES, Truth
@@ -42,6 +43,7 @@ def own_map_sheet(story: RunLog, truth: Truth | None, cards: list[Card]) -> Html
         tag("g.cells", *(_stroke(canvas, stroke) for stroke in story.strokes)),
         *_floors(canvas, story),
         *canvas.legs(story.poses),
+        *reason_badges(story.notes, canvas),
         *_beliefs(canvas, cards),
     )
     return sheet("The robot's own map", np.vstack(extent), *parts)

@@ -31,10 +31,12 @@ def tag(name: str, /, *children: object, **attributes: object) -> Html:
     return Html(f"<{name}{pairs}>" + ("" if name in _VOID else f"{join(children)}</{name}>"))
 
 
-def page(title: str, about: str, body: Iterable[object], script: str | None = None) -> str:
-    """The page's policy lets it load nothing, and run only `script`, a file of this package."""
+def page(
+    title: str, about: str, body: Iterable[object], script: str | None = None, *more: str
+) -> str:
+    """The page's policy lets it load nothing, and run only these scripts, files of this package."""
     policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-    code = _own_file(script) if script else None
+    code = join(map(_own_file, (script, *more))) if script else None
     if code:
         digest = base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()
         policy += f"; script-src 'sha256-{digest}'"
