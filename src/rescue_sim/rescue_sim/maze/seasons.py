@@ -53,6 +53,8 @@ class Season:
     exit_blink_s: float | None  # None: a steady light, with the robot at rest
     exit_signal_s: float
     stray_light_is_penalised: bool
+    # Generated fields
+    obstacles_on_routes: bool = False  # or else a robot can always take another way
 
     @property
     def victims_are_faces(self) -> bool:
@@ -103,5 +105,6 @@ SEASON_2027 = Season(
     exit_blink_s=None,
     exit_signal_s=5.0,
     stray_light_is_penalised=True,
+    obstacles_on_routes=True,
 )
 SEASONS = {season.year: season for season in (SEASON_2026, SEASON_2027)}

@@ -6,9 +6,10 @@ import math
 import pytest
 
 from rescue_core.errors import InputError
-from rescue_sim.maze.field import Side, flood
+from rescue_sim.maze.field import Side, Sizes, flood
 from rescue_sim.maze.generator import generate, generate_export
 from rescue_sim.maze.match import MazeMatch
+from rescue_sim.maze.seasons import SEASON_2027
 
 
 @pytest.fixture(scope="module")
@@ -77,6 +78,33 @@ def test_obstacles_leave_twenty_centimetres(fields):
             assert across is tile.exits[Side.BOTTOM].exits[Side.RIGHT] and 0.29 - radius_m >= 0.2
         else:
             assert 0.15 + math.hypot(x_m, y_m) - radius_m >= 0.2
+
+
+def needed_tiles_with_obstacles(field):
+    free = {t for t in field.tiles.values() if t.colour != "black"}
+    at_walls = [
+        t for t in free if t.obstacle and abs(t.obstacle[0]) < field.sizes.tile_m / 2 - 1e-3
+    ]
+    return [t for t in at_walls if flood(field.start, (free - {t}).__contains__) != free - {t}]
+
+
+def test_2027_obstacles_stand_on_needed_routes_and_are_legal_in_every_size():
+    places = set()
+    for seed in range(15):
+        drawn = generate(seed, (4, 4) if seed < 3 else None, SEASON_2027)
+        for tile_m, wall_m in ((0.26, 0.02), (0.3, 0.028), (0.34, 0.02)):
+            field = drawn.rebuild(sizes=Sizes(tile_m, wall_m, 0.15))
+            assert (tiles := needed_tiles_with_obstacles(field))
+            for tile in tiles:
+                *place_m, radius_m = tile.obstacle
+                out_m = [sum(m * way for m, way in zip(place_m, s.outward)) for s in tile.walls]
+                face_m = (tile_m - wall_m) / 2
+                assert max(out_m) + radius_m == pytest.approx(face_m)
+                assert face_m + max(out_m) - radius_m >= 0.2 - 1e-9
+                assert not any(beyond.obstacle for beyond in tile.exits.values())
+                assert all(sign.tile is not tile for sign in field.signs)
+                places.add("corridor" if tile.is_corridor else len(tile.walls))
+    assert places == {"corridor", 1, 2}  # a junction has one wall, and a corner two
 
 
 def test_signs_face_only_bare_tiles(fields):

@@ -21,6 +21,8 @@ _COUNTS = {
     "fake": (3, 5),
 }
 _OBSTACLE_RADIUS_M = (0.025, 0.04)  # against a wall, the largest leaves 21 cm to the far edge
+_ROUTE_OBSTACLES = (1, 2)
+_ALONG_WALL_M = 0.06  # from the wall's middle
 
 
 def furnish(plan: Plan, random: Random) -> None:
@@ -58,6 +60,9 @@ def furnish(plan: Plan, random: Random) -> None:
         for _ in range(counts[flag]):
             plan.tiles[take([cell for cell in bare if cell not in plan.zone])][flag] = True
     _hang_signs(plan, bare, counts["victim"], counts["fake"], random)
+    if plan.season.obstacles_on_routes:
+        for _ in range(max(round(random.randint(*_ROUTE_OBSTACLES) * scale), 1)):
+            _obstruct(plan, take([cell for cell in bare if _suits_obstacle(plan, cell)]), random)
 
 
 def _can_block(plan: Plan, cell: Cell, blocked: list[Cell]) -> bool:
@@ -107,6 +112,28 @@ def _add_obstacle(plan: Plan, cell: Cell, wall: Side | None, random: Random) -> 
     if wall:
         x_m, y_m = (round(way * (TILE_M / 2 - HALF_WALL_M - radius_m), 3) for way in wall.outward)
     plan.extras[cell]["obstacle"] = {"x": x_m, "y": y_m, "radius": radius_m}
+
+
+def _suits_obstacle(plan: Plan, cell: Cell) -> bool:
+    """Say whether a tile is the only way to others, and the rules let an obstacle stand on it."""
+    has_sign = plan.tiles[cell] or plan.extras[cell]
+    beside = [cell.beyond(side) for side in plan.exits[cell]]
+    is_crowded = any("steps" in plan.tiles[c] or "obstacle" in plan.extras[c] for c in beside)
+    if has_sign or is_crowded or _beside_slope(plan, cell) or not plan.walls(cell):
+        return False
+    black = [other for other, tile in plan.tiles.items() if "black" in tile]
+    return len(plan.reachable(plan.start, [*black, cell])) < len(plan.tiles) - len(black) - 1
+
+
+def _obstruct(plan: Plan, cell: Cell, random: Random) -> None:
+    """Stand an obstacle somewhere along a wall, or in the corner between two."""
+    first, *others = random.sample(plan.walls(cell), len(plan.walls(cell)))
+    _add_obstacle(plan, cell, first, random)
+    obstacle = plan.extras[cell]["obstacle"]
+    along_m = round(random.uniform(-_ALONG_WALL_M, _ALONG_WALL_M), 3)
+    if others and others[0] is not first.opposite and random.random() < 0.5:
+        along_m = sum(others[0].outward) * abs(obstacle["x"] + obstacle["y"])
+    obstacle["y" if obstacle["x"] else "x"] = along_m
 
 
 def _hang_signs(plan: Plan, bare: list[Cell], victims: int, fakes: int, random: Random) -> None:
