@@ -94,10 +94,11 @@ def test_2027_obstacles_stand_on_needed_routes_and_are_legal_in_every_size():
         drawn = generate(seed, (4, 4) if seed < 3 else None, SEASON_2027)
         for tile_m, wall_m in ((0.26, 0.02), (0.3, 0.028), (0.34, 0.02)):
             field = drawn.rebuild(sizes=Sizes(tile_m, wall_m, 0.15))
-            assert (tiles := needed_tiles_with_obstacles(field))
+            tiles = needed_tiles_with_obstacles(field)
+            assert tiles
             for tile in tiles:
-                *place_m, radius_m = tile.obstacle
-                out_m = [sum(m * way for m, way in zip(place_m, s.outward)) for s in tile.walls]
+                x_m, y_m, radius_m = tile.obstacle
+                out_m = [x_m * s.outward[0] + y_m * s.outward[1] for s in tile.walls]
                 face_m = (tile_m - wall_m) / 2
                 assert max(out_m) + radius_m == pytest.approx(face_m)
                 assert face_m + max(out_m) - radius_m >= 0.2 - 1e-9
