@@ -1,8 +1,8 @@
-"""A planner's decision, in words."""
+"""A decision of the planner or the map, in words."""
 
 from typing import Literal, NamedTuple
 
-Subject = Literal["mission", "goal", "token"]
+Subject = Literal["mission", "goal", "token", "checkpoint", "doubt", "barrier"]
 
 
 class Decision(NamedTuple):

@@ -57,6 +57,12 @@ class Pose(NamedTuple):
     def to_robot(self, points_m: Floats) -> Floats:
         return (points_m - self.position_m) @ self.rotation
 
+    def driven(self, step_m: float, turn_rad: float) -> "Pose":
+        """Return the pose after a short step forward, during which it turns left by so much."""
+        x_m, y_m, yaw_rad = self
+        cos, sin = math.cos(yaw_rad + turn_rad / 2), math.sin(yaw_rad + turn_rad / 2)
+        return Pose(x_m + step_m * cos, y_m + step_m * sin, wrap_angle(yaw_rad + turn_rad))
+
     def distance_to(self, point_m: Floats) -> float:
         return math.hypot(point_m[0] - self.x_m, point_m[1] - self.y_m)
 

@@ -17,6 +17,9 @@ class Ages(NamedTuple):
     ranges_s: tuple[float, ...]  # in the robot file's order
 
 
+FRESH = Ages(0.0, 0.0, 0.0, ())
+
+
 def ages_from(robot: MazeRobot, message: JointState | None = None) -> Ages:
     """Add the robot file's delays to the ages that a driver has measured, if any.
 

@@ -14,6 +14,7 @@ WALL_M = 0.02  # thick, centred on a tile's edge
 FACE_M = (TILE_M - WALL_M) / 2  # from a tile's centre to a wall's face
 
 HEADROOM_M = 0.25  # at least, under a bridge
+FREE_BESIDE_OBSTACLE_M = 0.2  # at least, to the far side of its tile
 GAME_S = 480.0
 
 VICTIM_HEIGHT_M = 0.07

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -26,14 +27,26 @@ class RunFile:
         """Each migration turns what one format saved into what the next one does."""
         self._migrations, self._format = migrations, FORMAT + len(migrations)
         self._path = Path(folder).expanduser() / f"{name}.json" if folder else None
+        self._writer = ThreadPoolExecutor(max_workers=1)
+        self._writing: Future[None] | None = None
+
+    @property
+    def is_kept(self) -> bool:
+        return self._path is not None
 
     def save(self, run: int, content: Any) -> None:
+        """Return once it is on the disk."""
+        self.save_soon(run, content)
+        if self._writing:
+            self._writing.result()
+
+    def save_soon(self, run: int, content: Any) -> None:
+        """Return at once, as an SD card can take longer than a tick. Only the newest save waits."""
         if self._path:
-            try:
-                document = {"format": self._format, "run": run, "saved": content}
-                write_text(self._path, json.dumps(document))
-            except InputError as error:
-                _log.warning("%s; this run cannot be resumed", error)
+            text = json.dumps({"format": self._format, "run": run, "saved": content})
+            if self._writing:
+                self._writing.cancel()
+            self._writing = self._writer.submit(_write, self._path, text)
 
     def load(self, parse: Callable[[Any], Content], run: int | None = None) -> Content | None:
         """Return what was saved, unless it belongs to another run than the one asked for."""
@@ -52,3 +65,10 @@ class RunFile:
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
             _log.warning("%s: not a saved run; starting without it", self._path)
         return None
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        write_text(path, text)
+    except InputError as error:
+        _log.warning("%s; this run cannot be resumed", error)

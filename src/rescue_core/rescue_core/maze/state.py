@@ -13,6 +13,7 @@ class Phase(IntEnum):
     PAUSED = 0
     STARTING = 1  # a new run, at rest on the start tile
     RUNNING = 2
+    LOST = 3  # the run goes on, but the pose is only the best of several guesses
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,10 @@ class State:
     tile: Tile
     tiles: TileMap
     lattice: Lattice = USUAL_LATTICE  # as measured so far
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.phase in (Phase.RUNNING, Phase.LOST)
 
     @property
     def facing(self) -> Side:

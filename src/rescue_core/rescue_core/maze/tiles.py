@@ -44,6 +44,9 @@ class Side(IntEnum):
     def left(self) -> "Side":
         return SIDES[(self + 3) % 4]
 
+    def turned(self, quarter_turns_left: int) -> "Side":
+        return SIDES[(self - quarter_turns_left) % 4]
+
     def along(self, x: float, y: float) -> float:
         """Return how far a vector reaches towards this side."""
         east, north = _STEPS[self]

@@ -1,7 +1,7 @@
 """An extended Kalman filter (EKF) finds the robot's pose, the tiles' size and the robot's faults.
 
 The state holds the pose, the tiles' pitch, the walls' thickness, the wheels' scale and slip on
-slopes and steps, each range sensor's offset, and the point about which the robot really turns. It
+slopes and steps, the ranges' age and offsets, and the point about which the robot really turns. It
 counts the position in tiles, so that a better pitch never moves the robot onto another tile. The
 covariance says how unsure the state is. A Jacobian says how much a result changes when each number
 in the state changes a little.
@@ -21,13 +21,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rescue_core.geometry import Floats, Pose, wrap_angle
+from rescue_core.geometry import Floats, Pose, unit_vector, wrap_angle
 from rescue_core.maze.state import LEVEL_TILT_RAD
 from rescue_core.maze.tiles import USUAL_LATTICE, Lattice, Side
 from rescue_mapping.maze.beams import Beam
 from rescue_mapping.maze.odometry import Motion
 
-X, Y, YAW, SCALE, SLOPE_SLIP, STEP_SLIP, PIVOT_AHEAD, PIVOT_LEFT, TILE, WALL, OFFSETS = range(11)
+X, Y, YAW, SCALE, SLOPE_SLIP, STEP_SLIP, PIVOT_AHEAD, PIVOT_LEFT, TILE, WALL, _LAG = range(11)
+OFFSETS = _LAG + 1
+_SIZES = slice(TILE, _LAG)
 
 # Standard deviations at the start.
 PLACED_M, PLACED_RAD = 0.012, 0.06
@@ -35,7 +37,8 @@ SCALE_SPREAD = 0.03
 USUAL_SLOPE_SLIP, SLOPE_SLIP_SPREAD = 0.1, 0.15  # a share of the distance, for each radian of pitch
 _USUAL_STEP_SLIP, _STEP_SLIP_SPREAD = 0.22, 0.12  # a share of the distance, while climbing steps
 PIVOT_SPREAD_M = 0.02  # on skidding wheels, the robot can turn about a point 3 cm from its centre
-OFFSET_SPREAD_M = 0.005
+OFFSET_SPREAD_M = 0.008
+_LAG_SPREAD_S = 0.025
 
 # Standard deviations gained over one metre, or over one radian of turning.
 SLIP_M, TILTED_SLIP_M = 0.015, 0.04
@@ -80,9 +83,10 @@ class ExtendedKalmanFilter:
     def __init__(self, sensors: int, belief: LatticeBelief = UNMEASURED) -> None:
         self._mean = np.zeros(OFFSETS + sensors)
         self._mean[SCALE:PIVOT_AHEAD] = 1.0, USUAL_SLOPE_SLIP, _USUAL_STEP_SLIP
-        self._mean[TILE:OFFSETS] = belief.mean
+        self._mean[_SIZES] = belief.mean
         spreads = [*self._placed_spreads(), SCALE_SPREAD, SLOPE_SLIP_SPREAD, _STEP_SLIP_SPREAD]
-        spreads += [PIVOT_SPREAD_M] * 2 + [*belief.spread] + [OFFSET_SPREAD_M] * sensors
+        spreads += [PIVOT_SPREAD_M] * 2 + [*belief.spread, _LAG_SPREAD_S]
+        spreads += [OFFSET_SPREAD_M] * sensors
         self._covariance = np.diag(np.square(spreads))
         self._refusals = [0] * sensors
         self._biases = [0.0] * sensors  # each one's recent mean error, in standard deviations
@@ -95,17 +99,22 @@ class ExtendedKalmanFilter:
 
     @property
     def lattice(self) -> Lattice:
-        return Lattice(*self._mean[TILE:OFFSETS].tolist())
+        return Lattice(*self._mean[_SIZES].tolist())
 
     @property
     def belief(self) -> LatticeBelief:
-        spreads_m = np.sqrt(self._covariance.diagonal()[TILE:OFFSETS])
+        spreads_m = np.sqrt(self._covariance.diagonal()[_SIZES])
         return LatticeBelief(self.lattice, Lattice(*spreads_m.tolist()))
 
     @property
     def offsets_m(self) -> list[float]:
         """How much too long each sensor reads."""
         return self._mean[OFFSETS:].tolist()
+
+    @property
+    def lag_s(self) -> float:
+        """How much older the ranges are than their drivers and the robot's file say."""
+        return float(self._mean[_LAG])
 
     def spread_m(self, side: Side) -> float:
         axis = _axis(side)
@@ -161,6 +170,7 @@ class ExtendedKalmanFilter:
             jacobian[TILE] = 0.5 + beam.side.along(*beam.cell) - beam.side.along(*before[:YAW])
             jacobian[WALL] = -0.5
             jacobian[YAW], jacobian[OFFSETS + beam.sensor] = -beam.lever_m, 1.0
+            jacobian[_LAG] = motion.speed_m_s * beam.side.along(*unit_vector(before[YAW]))
             closing_m_s = abs(motion.turn_rad_s * beam.lever_m)
             closing_m_s += 0.0 if beam.is_sideways else abs(motion.speed_m_s)
             share = RANGE_NOISE_SHARE + SLANT_NOISE_SHARE * abs(beam.slant_rad)
@@ -207,6 +217,14 @@ class ExtendedKalmanFilter:
         spread_m = self.spread_m(side)  # if it cannot be so far off, a bump has caught it
         if spread_m > SNAG_DEPTH_M and 0 < error_m < GATE * spread_m + SNAG_DEPTH_M:
             self._mean[:YAW] += np.multiply(side.step, error_m / lattice.tile_m)
+
+    def shift(self, side: Side, distance_m: float) -> None:
+        """The wheels have slipped further than the filter can explain."""
+        axis, tile_m = _axis(side), self.lattice.tile_m
+        self._mean[:YAW] += np.multiply(side.step, distance_m / tile_m)
+        self._covariance[axis] = self._covariance[:, axis] = 0.0
+        self._covariance[axis, axis] = (PLACED_M / tile_m) ** 2
+        self._last_sure.clear()
 
     def _placed_spreads(self) -> list[float]:
         return [PLACED_M / self.lattice.tile_m] * 2 + [PLACED_RAD]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
@@ -59,8 +60,19 @@ def fit_heading(
     return float(costs.min()), float(_YAWS_RAD[costs.argmin()])
 
 
+def _wall_sets() -> list[list[Side]]:
+    return [list(walls) for count in range(len(SIDES)) for walls in combinations(SIDES, count)]
+
+
+def fit_heading_on_any_tile(
+    tofs: Sequence[Tof], ranges_m: Sequence[float], gyro_rad: float | None, lattice: Lattice
+) -> float:
+    """Return a heading that is square to the walls. Only the gyro says which of the four it is."""
+    return min(fit_heading(tofs, ranges_m, walls, gyro_rad, lattice) for walls in _wall_sets())[1]
+
+
 class HeadingCheck:
-    """A passage looks the same both ways. The next tiles' walls tell if the guess was right."""
+    """Weighs the four headings on one known tile. `markov.py` does so on every tile at once."""
 
     def __init__(self, tiles: TileMap, checkpoint: Tile) -> None:
         self._tiles = TileMap.from_rows(tiles.to_rows())

@@ -7,7 +7,7 @@ import numpy as np
 
 from rescue_core.geometry import Pose
 from rescue_core.maze.robot import MazeRobot
-from rescue_core.maze.tiles import Lattice, Side
+from rescue_core.maze.tiles import Lattice, Side, Tile
 from rescue_mapping.maze.beams import CORNER_MARGIN_M, GRAZING_M, OPEN_M, Beam
 from rescue_mapping.maze.tile_map import Survey
 
@@ -24,6 +24,7 @@ class ObstacleFinder:
         self._robot = robot
         self._close_readings = [0] * len(robot.tofs)
         self._readings_ahead = 0
+        self.found: list[str] = []  # how each new one was noticed, until someone takes it out
 
     def see_beside(self, survey: Survey, beam: Beam, is_sure_of_line: bool) -> None:
         """Mark a tile where something stands so close beside the robot that it cannot turn."""
@@ -34,7 +35,7 @@ class ObstacleFinder:
         tile = survey.tile_at(beam.cell)
         is_within_tile = beam.reach_m < survey.lattice.face_m - CORNER_MARGIN_M
         if tile and count >= OBSTACLE_READINGS and is_within_tile:
-            survey.tiles.set_obstacle(tile, beam.side)
+            self._mark(survey, tile, beam.side, beam)
 
     def see_ahead(self, survey: Survey, beams: Sequence[Beam]) -> None:
         """One front sensor sees something in the middle of the next tile, and the other past it."""
@@ -46,7 +47,7 @@ class ObstacleFinder:
             steps = round((survey.lattice.face_m + near.excess_m) / survey.lattice.tile_m)
             (column, row), (east, north) = near.cell, near.side.step
             if tile := survey.tile_at((column + steps * east, row + steps * north)):
-                survey.tiles.set_obstacle(tile, near.flank)
+                self._mark(survey, tile, near.flank, near)
 
     def feel_corner(self, survey: Survey, pose: Pose, side: Side) -> None:
         """Something holds the front corner on this side."""
@@ -56,7 +57,13 @@ class ObstacleFinder:
         if tile is None or lattice.offset_m(tile, x_m, y_m, side) >= GRAZING_M:
             return  # scraping the wall
         if abs(lattice.offset_m(tile, x_m, y_m, Side.nearest(pose.yaw_rad))) < OBSTACLE_ALONG_M:
+            self._mark(survey, tile, side, None)
+
+    def _mark(self, survey: Survey, tile: Tile, side: Side, beam: Beam | None) -> None:
+        if survey.tiles.obstacle_side(tile) is not side:
             survey.tiles.set_obstacle(tile, side)
+            how = f"{self._robot.tofs[beam.sensor].name} sees it" if beam else "a corner feels it"
+            self.found.append(f"{how} on the {side.name.lower()} side of tile {tuple(tile)}")
 
 
 def _is_on_obstacle(near: Beam, far: Beam, lattice: Lattice) -> bool:

@@ -13,6 +13,14 @@ _EDGES: dict[Side, tuple[int | slice, int | slice]] = {
     Side.SOUTH: (0, _WHOLE),
     Side.WEST: (_WHOLE, 0),
 }
+# The map knows only an obstacle's side, so it is drawn there in a usual size.
+_LOW, _MIDDLE, _HIGH = slice(None, 4), slice(5, -5), slice(-4, None)
+_OBSTACLES = {
+    Side.NORTH: (_HIGH, _MIDDLE),
+    Side.EAST: (_MIDDLE, _HIGH),
+    Side.SOUTH: (_LOW, _MIDDLE),
+    Side.WEST: (_MIDDLE, _LOW),
+}
 
 
 def occupancy_grid(tiles: TileMap, level: int, lattice: Lattice = USUAL_LATTICE) -> Grid:
@@ -33,6 +41,8 @@ def occupancy_grid(tiles: TileMap, level: int, lattice: Lattice = USUAL_LATTICE)
         square[square == UNKNOWN] = FREE
         if tiles.floor(tile) is Floor.BLACK:
             square[:] = OCCUPIED
+        if (obstacle := tiles.obstacle_side(tile)) is not None:
+            square[_OBSTACLES[obstacle]] = OCCUPIED
         for side, edge in _EDGES.items():
             if tiles.has_wall(tile, side):
                 square[edge] = OCCUPIED

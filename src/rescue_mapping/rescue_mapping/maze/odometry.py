@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from rescue_core.geometry import wrap_angle
+from rescue_core.geometry import Pose, wrap_angle
 from rescue_core.maze.robot import Drive
 from rescue_core.maze.state import LEVEL_TILT_RAD
+from rescue_mapping.maze.delay import WheelHistory
 
 FASTEST_TURN_RAD_S = 8.0  # a gyro that claims more has sent a corrupt sample, or was reset
 # Wheels that take so tight a curve for so long, while the gyro shows so little of it, are spinning.
@@ -16,6 +17,7 @@ SNAG_TICKS, SNAG_RADIUS_M, SNAG_SHARE = 6, 0.17, 0.12
 SNAG_M_S = 0.05
 # On a ramp the pitch changes one way and then holds. On steps it goes up and down.
 _ROCKING_TICKS, _ROCKING_RAD = 10, 0.06
+_MOST_MOUNTING_RAD = 0.26
 
 
 class Attitude(NamedTuple):
@@ -48,9 +50,14 @@ class _Effort(NamedTuple):
 
 
 class Odometry:
-    def __init__(self, drive: Drive) -> None:
+    """Each `Motion` is as old as the gyro's reading. `ahead` brings a pose up to the present."""
+
+    def __init__(self, drive: Drive, delay_s: float = 0.0) -> None:
         self._drive = drive
-        self._is_left = [motor.y_m > 0 for motor in drive.motors if motor.encoder_pins]
+        self._is_left = [motor.y_m > 0 for motor in drive.measured]
+        self._wheels = WheelHistory(delay_s)
+        self._rolled_m = 0.0, 0.0  # by each side, when the gyro was read
+        self.speed_m_s = 0.0  # at present
         self._last: tuple[float, Sequence[float]] | None = None
         self._last_yaw_rad: float | None = None
         self._roll_rad = self._pitch_rad = 0.0
@@ -69,10 +76,17 @@ class Odometry:
         duration_s = max(time_s - last_s, 1e-3)
         steps_rad = [now - before for now, before in zip(wheels_rad, last_rad, strict=True)]
         left_m, right_m = (self._travel_m(steps_rad, left, duration_s) for left in (True, False))
-        wheel_turn_rad = (right_m - left_m) / self._drive.track_m
+        self.speed_m_s = (left_m + right_m) / 2 / duration_s
+        self._wheels.add(time_s, left_m, right_m)
 
         last_pitch_rad = self._pitch_rad
         turn_rad = self._gyro_turn_rad(attitude, duration_s)
+        self._wheels.compare(turn_rad or 0.0)
+        before_m, self._rolled_m = self._rolled_m, self._wheels.rolled_m(self.delay_s)
+        left_m, right_m = (
+            now - before for now, before in zip(self._rolled_m, before_m, strict=True)
+        )
+        wheel_turn_rad = (right_m - left_m) / self._drive.track_m
         has_gyro = turn_rad is not None
         if turn_rad is None:
             turn_rad = wheel_turn_rad * self._gyro_turned_rad / self._wheels_turned_rad
@@ -98,9 +112,22 @@ class Odometry:
             is_climbing and self._is_rocking(),
         )
 
+    @property
+    def delay_s(self) -> float:
+        """How much later than the encoders the gyro reports."""
+        return self._wheels.delay_s
+
+    def ahead(self, pose: Pose) -> Pose:
+        """Move a pose on by what the wheels have done since the gyro was read."""
+        pairs = zip(self._wheels.rolled_m(0.0), self._rolled_m, strict=True)
+        left_m, right_m = (now - then for now, then in pairs)
+        grip = self._gyro_turned_rad / self._wheels_turned_rad
+        step_m = 0.0 if self._snagged_on else (left_m + right_m) / 2 * math.cos(self._pitch_rad)
+        return pose.driven(step_m, grip * (right_m - left_m) / self._drive.track_m)
+
     def take_as_level(self) -> None:
-        """No gyro is mounted quite flat. A start tile is, unless it has a bump."""
-        if math.hypot(self._roll_rad, self._pitch_rad) < LEVEL_TILT_RAD:
+        """No gyro is mounted quite flat. The start tile and the checkpoints are."""
+        if math.hypot(self._roll_rad, self._pitch_rad) < _MOST_MOUNTING_RAD:
             roll_rad, pitch_rad = self._level_rad
             self._level_rad = roll_rad + self._roll_rad, pitch_rad + self._pitch_rad
 

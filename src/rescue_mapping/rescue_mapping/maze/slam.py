@@ -4,23 +4,29 @@
 2. From that pose, each range sensor's beam is followed to the next tile edge (`beams.py`).
 3. The reading is evidence for or against a wall on that edge (`tile_map.py`).
 4. The beams that fell on walls correct the pose.
+5. Walls that contradict the map make the robot doubt which tile it is on (`relocalisation.py`).
 The textbook's EKF SLAM keeps the landmarks' positions in the filter. Our walls stand only on tile
 edges, so the filter holds only the tiles' size, and the map only says which edges have a wall.
 Read more in Thrun, Burgard and Fox, "Probabilistic Robotics", chapter 10.
 """
 
 import math
+from collections import deque
 from collections.abc import Sequence
 
+from rescue_core.decisions import Decision, Subject
 from rescue_core.geometry import Pose, wrap_angle
+from rescue_core.maze.ages import FRESH, Ages
 from rescue_core.maze.robot import TOF_MIN_RANGE_M, MazeRobot
 from rescue_core.maze.state import LEVEL_TILT_RAD
-from rescue_core.maze.tiles import SIDES, Bit, Floor, Side, Tile
+from rescue_core.maze.tiles import QUARTER_TURN_RAD, START, Bit, Floor, Side, Tile
 from rescue_mapping.maze.beams import CORNER_MARGIN_M, GRAZING_M, OPEN_M, Beam, aim
 from rescue_mapping.maze.ekf import UNMEASURED, ExtendedKalmanFilter, LatticeBelief
-from rescue_mapping.maze.heading import HeadingCheck, fit_heading
+from rescue_mapping.maze.heading import fit_heading_on_any_tile
 from rescue_mapping.maze.obstacles import ObstacleFinder
 from rescue_mapping.maze.odometry import Motion
+from rescue_mapping.maze.relocalisation import Relocaliser
+from rescue_mapping.maze.slips import SlipFinder
 from rescue_mapping.maze.tile_map import Survey
 from rescue_mapping.maze.wheel_spin import WheelSpinDetector
 
@@ -41,6 +47,8 @@ AHEAD_RAD = 0.3
 GYRO_AGREES_RAD = 0.5
 LOST_WALLS = 4  # so many are overturned only by a robot that is on another tile than it thinks
 BLIND_MARGIN_M = 0.005  # at its least range, a sensor only says that the wall is no further
+_DOUBT_COST = 0.15  # turns a checkpoint's doubt into the units of `markov.py`
+_MOST_UNREAD = 100
 
 
 class Slam:
@@ -57,10 +65,20 @@ class Slam:
         self._ticks_at_rest = 0
         self._obstacles = ObstacleFinder(robot)
         self._wheel_spin = WheelSpinDetector(robot.tofs)
-        self._on_trial: tuple[HeadingCheck, Survey] | None = None
+        self._slips = SlipFinder()
+        self.relocaliser = Relocaliser(survey)
+        self.decisions: deque[Decision] = deque(maxlen=_MOST_UNREAD)
+        self._was_lost = False
         self.keep_map()
 
-    def update(self, motion: Motion, readings_m: Sequence[float], floor: Floor | None) -> None:
+    def update(
+        self,
+        motion: Motion,
+        readings_m: Sequence[float],
+        floor: Floor | None,
+        ages: Ages = FRESH,
+    ) -> None:
+        """The pose is as old as the gyro's reading, and each other reading is set against that."""
         is_moving = abs(motion.speed_m_s) > STILL_M_S or abs(motion.turn_rad_s) > STILL_RAD_S
         self._ticks_at_rest = 0 if is_moving else self._ticks_at_rest + 1
         motion = self._wheel_spin.corrected(motion, readings_m)
@@ -69,7 +87,10 @@ class Slam:
             self._feel_snag(motion)
         pose, is_level = self.filter.pose, motion.tilt_rad < LEVEL_TILT_RAD
         lattice = self.survey.lattice = self.filter.lattice
-        self.survey.follow(pose, motion)
+        if (side := self.survey.way_out(pose)) is not None:
+            self.relocaliser.cross(self.survey, side)
+        visit = self.relocaliser.visit
+        visit.slope = self.survey.follow(pose, motion) or visit.slope
         ranges_m = self._corrected(readings_m)
         for sensor in filter(self._grazes_wall, self._front):
             ranges_m[sensor] = math.nan
@@ -77,12 +98,15 @@ class Slam:
         self.ahead_m = min(ahead_m, default=math.inf)
         if self._ticks_at_rest > READINGS_AT_REST:
             return
-        if floor is not None and is_moving:
-            self.survey.see_floor(floor, pose, self._robot.colour.x_m, is_level)
+        if floor is not None:
+            then = _earlier(pose, motion, ages.floor_s - ages.imu_s)
+            self._see_floor(floor, then, is_level, is_moving)
 
         beams = []
+        older_than_gyro_s = dict(enumerate(age_s - ages.imu_s for age_s in ages.ranges_s))
         for sensor, tof in enumerate(self._robot.tofs):
-            beam = aim(sensor, tof, ranges_m[sensor], pose, motion.pitch_rad, lattice)
+            then = _earlier(pose, motion, self.filter.lag_s + older_than_gyro_s.get(sensor, 0.0))
+            beam = aim(sensor, tof, ranges_m[sensor], then, motion.pitch_rad, lattice)
             if beam is None or math.isnan(beam.range_m):
                 continue
             if beam.is_sideways and beam.wall_m < PRESSED_M and beam.excess_m > WALL_TOLERANCE_M:
@@ -90,6 +114,9 @@ class Slam:
             # Tilted, a beam along the robot meets the floor, and one across may pass over a wall.
             if is_level or (beam.is_sideways and beam.excess_m < OPEN_M):
                 beams.append(beam)
+        if is_level and (slip := self._slips.find(beams, self.filter)):
+            self._slip(*slip)
+            return
         for beam in list(filter(self._is_on_wall_end, beams)):
             self.filter.feel_wall_end(beam.flank, self._robot.body.width_m)
             beams.remove(beam)
@@ -100,38 +127,88 @@ class Slam:
                 is_sure = self.filter.spread_m(beam.side) < SURE_SPREAD_M
                 self._obstacles.see_beside(self.survey, beam, is_sure)
         self._obstacles.see_ahead(self.survey, [b for b in beams if b.sensor in self._front])
-        if is_moving:  # at rest it may be signalling, which a jump of the pose would break off
-            self._check_heading()
+        while self._obstacles.found:
+            self._note("barrier", "obstacle", self._obstacles.found.pop())
+        self._weigh_doubt()
 
     def restart(
         self, readings_m: Sequence[float], gyro_rad: float | None, floor: Floor | None
     ) -> None:
-        """The robot has been put down on its last checkpoint, facing any way."""
-        if self.survey.overturned - self._overturned_before >= LOST_WALLS:
-            self.survey = self._at_checkpoint  # it was lost, and has spoilt the map since
-        survey, ranges_m, fits = self.survey, self._corrected(readings_m), []
-        lattice = self.filter.lattice
-        for tile, doubt in survey.possible_checkpoints(floor).items():
-            walls = [side for side in SIDES if survey.tiles.has_wall(tile, side)]
-            misfit, yaw_rad = fit_heading(self._robot.tofs, ranges_m, walls, gyro_rad, lattice)
-            fits.append((doubt + misfit, yaw_rad, tile))
-        _, yaw_rad, checkpoint = min(fits)
-        survey.admit_checkpoint(checkpoint)
-        self.keep_map()
-        self._jump(checkpoint, Pose(*lattice.centre_m(checkpoint), yaw_rad))
-        self._on_trial = None
-        if gyro_rad is None or abs(wrap_angle(yaw_rad - gyro_rad)) > GYRO_AGREES_RAD:
-            self._on_trial = HeadingCheck(survey.tiles, checkpoint), survey.copy()
+        """The robot has been put down facing any way, most likely on its last checkpoint."""
+        survey = self.relocaliser.good_map(self.survey)
+        if survey.overturned - self._overturned_before >= LOST_WALLS:
+            survey = self._at_checkpoint  # it was lost unawares, and has spoilt the map since
+        doubts = survey.possible_checkpoints(floor)
+        checkpoint, least = min(doubts.items(), key=lambda item: item[1])
+        survey.stand_on(checkpoint)
+        costs = {tile: _DOUBT_COST * (doubt - least) for tile, doubt in doubts.items()}
+        self._put_down(survey, costs, readings_m, gyro_rad)
+        underfoot = f"the floor here is {floor.name.lower() if floor is not None else 'unclear'}"
+        latest = "the latest silver tile" if checkpoint == survey.checkpoint != START else None
+        self._note("checkpoint", "chosen", f"{latest or 'the best fit'}, and {underfoot}")
+
+    def carried(self, readings_m: Sequence[float], gyro_rad: float | None) -> None:
+        """The robot has been lifted with its switch on, and may have been put down anywhere."""
+        survey = self.relocaliser.before_visit(self.survey)
+        self._put_down(survey, {}, readings_m, gyro_rad)
+        self._note("doubt", "doubts", "it was lifted off the floor")
 
     def keep_map(self) -> None:
         """Call on a checkpoint: this is the map to go back to, should the robot get lost."""
         self._at_checkpoint, self._overturned_before = self.survey.copy(), self.survey.overturned
 
-    def _jump(self, tile: Tile, pose: Pose) -> None:
-        self.survey.stand_on(tile)
+    def _put_down(
+        self,
+        survey: Survey,
+        costs: dict[Tile, float],
+        readings_m: Sequence[float],
+        gyro_rad: float | None,
+    ) -> None:
+        tofs, lattice = self._robot.tofs, self.filter.lattice
+        yaw_rad = fit_heading_on_any_tile(tofs, self._corrected(readings_m), gyro_rad, lattice)
+        has_gyro = gyro_rad is not None and abs(wrap_angle(yaw_rad - gyro_rad)) < GYRO_AGREES_RAD
+        self.relocaliser.put_down(survey, costs, has_gyro)
+        self._jump(survey, Pose(*lattice.centre_m(survey.tile), yaw_rad))
+        self.keep_map()
+
+    def _jump(self, survey: Survey, pose: Pose) -> None:
+        self.survey = survey
         self.filter.place(pose)
         self.relocations += 1
         self._ticks_at_rest = 0
+
+    def _slip(self, side: Side, distance_m: float) -> None:
+        self.filter.shift(side, distance_m)
+        self.relocaliser.slipped(self.survey)
+        why = f"a wall shows that it slipped {abs(distance_m) * 100:.0f} cm"
+        self._note("doubt", "doubts", why)
+
+    def _weigh_doubt(self) -> None:
+        relocaliser, lattice = self.relocaliser, self.filter.lattice
+        if why := relocaliser.check(self.survey):
+            self._note("doubt", "doubts", why)
+        if better := relocaliser.better_place(self.survey):
+            (survey, turns), pose, left = better, self.filter.pose, self.survey.tile
+            swing = Pose(*lattice.centre_m(survey.tile), turns * QUARTER_TURN_RAD)
+            position_m = swing.to_map(pose.position_m - lattice.centre_m(left))
+            self._jump(survey, Pose.at(position_m, pose.yaw_rad + swing.yaw_rad))
+            why = f"the walls fit better here than on tile {tuple(left)}, turned {90 * turns}°"
+            self._note("doubt", "moved", why)
+        if self._was_lost and not relocaliser.is_lost:
+            self._note("doubt", "settled", "no other tile or heading fits nearly as well")
+        self._was_lost = relocaliser.is_lost
+
+    def _note(self, subject: Subject, verdict: str, why: str) -> None:
+        name, (x_m, y_m, _) = f"tile {tuple(self.survey.tile)}", self.filter.pose
+        self.decisions.append(Decision(subject, name, verdict, why, x_m, y_m))
+
+    def _see_floor(self, floor: Floor, pose: Pose, is_level: bool, is_moving: bool) -> None:
+        """At rest, the same spot would outvote all the rest of its tile."""
+        survey, ahead_m = self.survey, self._robot.colour.x_m
+        if is_moving:
+            survey.see_floor(floor, pose, ahead_m, is_level)
+        if is_level and survey.floor_tile(floor, pose, ahead_m) == survey.tile:
+            self.relocaliser.visit.floor_votes[floor] += 1
 
     def _corrected(self, readings_m: Sequence[float]) -> list[float]:
         """A reading of minus infinity means too close to measure."""
@@ -156,8 +233,8 @@ class Slam:
         if beam.is_square and (is_open or beam.excess_m < tolerance_m):
             evidence = (OPEN if math.isfinite(beam.range_m) else NO_ECHO) if is_open else WALL
             self.survey.weigh_wall(tile, beam.side, evidence)
-            if self._on_trial:
-                self._on_trial[0].see(beam, evidence)
+            if tile == self.survey.tile:
+                self.relocaliser.visit.weigh_wall(beam.side, evidence)
         is_blinded = beam.range_m < TOF_MIN_RANGE_M + BLIND_MARGIN_M and beam.excess_m > 0
         return not (is_open or is_blinded) and self.survey.tiles.has_wall(tile, beam.side)
 
@@ -197,11 +274,6 @@ class Slam:
             and self.filter.spread_m(beam.side.left) > MOST_SPREAD_M
         )
 
-    def _check_heading(self) -> None:
-        if self._on_trial is None or (turns := self._on_trial[0].verdict()) is None:
-            return
-        (check, untouched), self._on_trial = self._on_trial, None
-        if turns:
-            lattice = self.filter.lattice
-            pose, self.survey = check.turned(self.filter.pose, turns, lattice), untouched
-            self._jump(Tile(*lattice.cell_at(pose.x_m, pose.y_m), untouched.checkpoint.level), pose)
+
+def _earlier(pose: Pose, motion: Motion, by_s: float) -> Pose:
+    return pose.driven(-motion.speed_m_s * by_s, -motion.turn_rad_s * by_s)

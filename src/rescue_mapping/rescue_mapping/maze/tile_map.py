@@ -1,5 +1,6 @@
 """Fills in the tile map. Walls and floors rest on evidence, which later readings can overturn."""
 
+import copy
 import math
 from collections import Counter, defaultdict
 from typing import Any
@@ -52,20 +53,26 @@ class Survey:
         self.height_m = self._heights_m.setdefault(tile, self.height_m)
         self._enter(tile)
 
-    def follow(self, pose: Pose, motion: Motion) -> None:
-        """Keep up with the robot from tile to tile, and from level to level."""
+    def follow(self, pose: Pose, motion: Motion) -> Bit | None:
+        """Keep up with the robot from tile to tile and level to level. Return the tile's slope."""
         rise_m = -motion.forward_m * math.tan(motion.pitch_rad)
         if abs(motion.pitch_rad) > LEVEL_TILT_RAD:
             self.height_m += rise_m
-        offsets_m = [self.lattice.offset_m(self.tile, pose.x_m, pose.y_m, side) for side in SIDES]
-        farthest_m = max(offsets_m)
-        if farthest_m > self.lattice.tile_m / 2 + CROSSING_M:
-            self._cross(SIDES[offsets_m.index(farthest_m)])
+        farthest_m = max(self.lattice.offset_m(self.tile, *pose[:2], side) for side in SIDES)
+        if (side := self.way_out(pose)) is not None:
+            self.cross(side)
         elif farthest_m < MIDDLE_M:
             self._measure_height(motion)
         if abs(motion.pitch_rad) > SLOPE_PITCH_RAD and farthest_m < SLOPE_M and rise_m:
-            self.tiles.mark(self.tile, Bit.LINK_UP if rise_m > 0 else Bit.LINK_DOWN)
+            self.tiles.mark(self.tile, slope := Bit.LINK_UP if rise_m > 0 else Bit.LINK_DOWN)
             self._link_ends(pose, motion.pitch_rad)
+            return slope
+        return None
+
+    def way_out(self, pose: Pose) -> Side | None:
+        """Return the side by which a robot in this pose has left its tile, if it has."""
+        offset_m, side = max((self.lattice.offset_m(self.tile, *pose[:2], s), s) for s in SIDES)
+        return side if offset_m > self.lattice.tile_m / 2 + CROSSING_M else None
 
     def tile_at(self, cell: tuple[int, int]) -> Tile | None:
         """Return the robot's tile, or the one beyond an open side, if it is in this cell."""
@@ -95,21 +102,30 @@ class Survey:
     def is_sure(self, tile: Tile, side: Side) -> bool:
         return abs(self._evidence.get((tile, side), 0.0)) >= ENOUGH_EVIDENCE
 
-    def see_floor(self, floor: Floor, pose: Pose, sensor_ahead_m: float, is_level: bool) -> None:
-        """A tilt changes the floor's brightness enough to mix up white and silver, but no more."""
-        is_black = floor is Floor.BLACK
-        ahead_m = sensor_ahead_m + BLACK_LEAD_M * is_black
-        x_m = pose.x_m + ahead_m * math.cos(pose.yaw_rad)
-        y_m = pose.y_m + ahead_m * math.sin(pose.yaw_rad)
+    def wall_at(self, tile: Tile, side: Side) -> bool | None:
+        """Say whether an edge has a wall, as measured from either side, or None if unknown."""
+        for near, way in ((tile, side), (self.tiles.neighbour(tile, side), side.opposite)):
+            if self.is_sure(near, way):
+                return self.tiles.has_wall(near, way)
+        return None
+
+    def floor_tile(self, floor: Floor, pose: Pose, sensor_ahead_m: float) -> Tile | None:
+        """Return the tile that a floor reading belongs to, unless the sensor is near an edge."""
+        ahead_m = sensor_ahead_m + BLACK_LEAD_M * (floor is Floor.BLACK)
+        x_m, y_m, _ = pose.driven(ahead_m, 0.0)
         tile = self.tile_at(self.lattice.cell_at(x_m, y_m))
         if tile is None:
-            return
+            return None
         farthest_m = max(self.lattice.offset_m(tile, x_m, y_m, side) for side in SIDES)
-        if farthest_m >= self.lattice.tile_m / 2 - FLOOR_INSET_M:
+        return tile if farthest_m < self.lattice.tile_m / 2 - FLOOR_INSET_M else None
+
+    def see_floor(self, floor: Floor, pose: Pose, sensor_ahead_m: float, is_level: bool) -> None:
+        """A tilt changes the floor's brightness enough to mix up white and silver, but no more."""
+        if (tile := self.floor_tile(floor, pose, sensor_ahead_m)) is None:
             return
         votes = self._floor_votes[tile]
         if is_level or floor not in GREYS:
-            votes[floor] += BLACK_VOTES if is_black else 1
+            votes[floor] += BLACK_VOTES if floor is Floor.BLACK else 1
         else:
             self._grey_votes[tile] += 1
         likeliest = max(Floor, key=lambda one: votes[one] + self._grey_votes[tile] * (one in GREYS))
@@ -131,13 +147,26 @@ class Survey:
 
     def admit_checkpoint(self, tile: Tile) -> None:
         if tile != START:
-            self._floor_votes[tile][Floor.SILVER] += self._floor_votes[tile].total()
-            self.tiles.set_floor(tile, Floor.SILVER)
+            self.admit_floor(tile, Floor.SILVER)
+
+    def admit_floor(self, tile: Tile, floor: Floor) -> None:
+        self._floor_votes[tile][floor] += self._floor_votes[tile].total() + LEAST_SILVER_VOTES
+        self.tiles.set_floor(tile, floor)
+
+    def snapshot(self) -> "Survey":
+        """Return a copy that later changes do not touch."""
+        survey = copy.copy(self)
+        survey.tiles = TileMap.from_rows(self.tiles.to_rows())
+        survey._floor_votes = defaultdict(Counter)
+        survey._floor_votes.update({t: votes.copy() for t, votes in self._floor_votes.items()})
+        for name in ("_heights_m", "_evidence", "_grey_votes", "_trail", "_measured"):
+            setattr(survey, name, getattr(self, name).copy())
+        return survey
 
     def copy(self) -> "Survey":
         """Return the map as it stands, with the robot on its checkpoint."""
-        survey = Survey.from_saved(self.to_saved())
-        survey.lattice = self.lattice
+        survey = self.snapshot()
+        survey.stand_on(survey.checkpoint)
         return survey
 
     def to_saved(self) -> dict[str, Any]:
@@ -166,7 +195,7 @@ class Survey:
         self.tiles.mark(tile, Bit.VISITED)
         self._trail = [*(other for other in self._trail if other != tile), tile]
 
-    def _cross(self, side: Side) -> None:
+    def cross(self, side: Side) -> None:
         left = self.tile
         entered = self.tiles.neighbour(left, side)
         if not self.tiles.has(left, Bit.DRIVEN + side) and not self.tiles.is_slope(left):

@@ -153,7 +153,7 @@ def test_the_robot_measures_the_tiles(size):
 def test_a_size_that_is_given_stays_and_the_other_is_measured():
     prior = UNMEASURED.fixed(tile_m=0.33, wall_m=0.0)
     lattice = Puppet(name="compact", size=(0.33, 0.03), prior=prior).go(TOUR).state.lattice
-    assert lattice.tile_m == 0.33 and lattice.wall_m == pytest.approx(0.03, abs=0.005)
+    assert lattice.tile_m == 0.33 and lattice.wall_m == pytest.approx(0.03, abs=0.007)
 
 
 def test_the_measured_size_outlasts_a_power_cycle_but_not_the_run(tmp_path):

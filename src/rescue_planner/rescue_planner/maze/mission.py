@@ -17,10 +17,13 @@ from rescue_planner.maze.settings import MazePlannerSettings
 from rescue_planner.maze.sight import Lookout
 from rescue_planner.maze.strategies.base import MazeStrategy
 from rescue_planner.maze.victim_tracks import VictimTrack, file_view
+from rescue_planner.maze.wandering import wander
 
 HISTORY_TICKS = 20  # a frame may be this old by the time it has been read
 HOMING_MARGIN = 1.15
 SERVING_S = 10.0
+_USUAL_PICTURE_AGE_S = 0.08  # of a camera whose delay has not been measured
+_SECOND_CHANCES = 3
 _EXIT_MARGIN_S = 2.0  # longer than the rules ask, for a referee who starts the stopwatch late
 
 
@@ -28,6 +31,7 @@ class Activity(Enum):
     PAUSE = "pause"
     EXPLORE = "explore"
     SERVE = "serve"
+    RELOCALISE = "relocalise"
     RETURN = "return"
     EXIT = "exit"
     DONE = "done"
@@ -44,6 +48,8 @@ class Mission:
         self._strategy = strategy
         self._lookout = Lookout(settings.looks)
         self._history: deque[State] = deque(maxlen=HISTORY_TICKS)
+        self._unfiled: list[tuple[State, CameraMount, Sequence[View]]] = []
+        self._second_chances = 0
         self._track: VictimTrack | None = None
         self._saved_at: object = None
         self._way_home = (START, 0.0)  # from which tile, and how long it takes
@@ -51,15 +57,21 @@ class Mission:
         self._enter(Activity.PAUSE, self._idle())
 
     def observe(self, now: State, kits_dropped: int) -> None:
-        if now.phase is not Phase.RUNNING or now.relocations != self.pilot.now.relocations:
+        before = self.pilot.now
+        has_jumped = now.relocations != before.relocations
+        is_newly_lost = now.phase is Phase.LOST and before.phase is Phase.RUNNING
+        if has_jumped or is_newly_lost or not now.is_under_way:
             self._enter(Activity.PAUSE, self._idle())
+        if has_jumped:
+            self._history.clear()
+            self._unfiled.clear()
         self._history.append(now)
         self.pilot.observe(now, kits_dropped)
 
     def decide(self) -> Command:
         if self.activity is not Activity.PAUSE:
             self._interrupt_if_needed()
-        elif self.pilot.now.phase is Phase.RUNNING:
+        elif self.pilot.now.is_under_way:
             self._is_leaving = False
             self._resume()
         self.pilot.is_cruising = False
@@ -70,8 +82,12 @@ class Mission:
 
     def see(self, camera: CameraMount, time_s: float, views: Sequence[View]) -> None:
         """Take in a frame's views, whatever the robot is doing."""
+        time_s -= camera.delay_s or _USUAL_PICTURE_AGE_S
         then = min(self._history, key=lambda state: abs(state.time_s - time_s), default=None)
-        if then and then.phase is Phase.RUNNING:
+        if then and then.is_under_way:
+            self._unfiled.append((then, camera, views))
+        while self._unfiled and self.pilot.now.phase is Phase.RUNNING:  # the pose was right
+            then, camera, views = self._unfiled.pop(0)
             self._lookout.count(then, camera)
             for view in views:
                 file_view(self.pilot.memory.cases, view, camera, then)
@@ -80,11 +96,11 @@ class Mission:
         now, track = self.pilot.now, self._track
         if self.activity is Activity.SERVE and track and not track.is_examined:
             return True
-        return now.phase is Phase.RUNNING and self._lookout.wants(now, camera)
+        return now.is_under_way and self._lookout.wants(now, camera)
 
     def _interrupt_if_needed(self) -> None:
         pilot = self.pilot
-        if not pilot.is_cruising or pilot.owes_stop:
+        if not pilot.is_cruising or pilot.owes_stop or pilot.now.phase is Phase.LOST:
             return
         if not self._is_leaving and self._spare_s() < 0:
             self._is_leaving = True
@@ -115,7 +131,9 @@ class Mission:
 
     def _resume(self) -> None:
         self._track = self._track_at_hand()
-        if self._track:
+        if self.pilot.now.phase is Phase.LOST:
+            self._enter(Activity.RELOCALISE, wander(self.pilot))
+        elif self._track:
             script = rescue.serve(self.pilot, self._track, self._strategy.kits_for)
             self._enter(Activity.SERVE, script)
         elif self._is_leaving:
@@ -130,7 +148,10 @@ class Mission:
             yield from self._look_behind()
             return
         yield from self._strategy.explore(pilot)
-        self._is_leaving = True
+        if self._second_chances < _SECOND_CHANCES and pilot.forgive():
+            self._second_chances += 1
+        else:
+            self._is_leaving = True
 
     def _look_behind(self) -> Script[None]:
         """This cannot wait for the end, as a kit counts only once the robot has left it."""
@@ -166,4 +187,6 @@ class Mission:
         moment = memory.moves, memory.kits_out, self.activity
         if moment != self._saved_at:
             self._saved_at = moment
-            self._file.save(self.run, memory.to_saved())
+            # A kit must be on the disk before it falls. The rest need not hold up a tick.
+            save = self._file.save if self.activity is Activity.SERVE else self._file.save_soon
+            save(self.run, memory.to_saved())

@@ -6,7 +6,8 @@ import numpy as np
 
 from rescue_core.geometry import wrap_angle
 from rescue_core.maze.robot import MazeRobot
-from rescue_core.maze.state import State
+from rescue_core.maze.rules import FREE_BESIDE_OBSTACLE_M
+from rescue_core.maze.state import LEVEL_TILT_RAD, Phase, State
 from rescue_core.maze.tiles import Bit, Side, Tile
 from rescue_planner.maze.command import STOP, Command, Script
 from rescue_planner.maze.settings import MazePlannerSettings
@@ -33,6 +34,10 @@ _ROAMING_M = 0.02  # past the tile's centre, while it frees itself
 
 LANE_GAP_M = 0.008
 OBSTACLE_M = 0.02  # how far it reaches along a passage, from the middle of its tile
+_TURNING_GAP_M = 0.012
+
+# From black under the floor sensor to the wheels' stop, with a slow sensor; and the room it leaves.
+_REACTION_S, _BLACK_MARGIN_M, _LEAST_EDGE_M_S = 0.24, 0.02, 0.12
 
 PATIENCE_S, TURN_PATIENCE_S = 0.7, 2.0
 PROGRESS_M, PROGRESS_RAD = 0.005, 0.3
@@ -61,7 +66,9 @@ class Motion:
         self.target = now.tile  # of the latest move
         self.cruise_m_s = settings.cruise_share * robot.drive.top_speed_m_s
         self.bumpy: set[Tile] = set()
+        self.felt: dict[Tile, Side | None] = {}  # obstacles that only a failed move has shown
         self._careful_m_s = min(self.cruise_m_s, settings.careful_m_s)
+        self._edge_m_s = max((robot.colour.x_m - _BLACK_MARGIN_M) / _REACTION_S, _LEAST_EDGE_M_S)
         # Wheels ahead of and behind the centre must skid, so they resist turning, gently most.
         wheelbase_m = 2 * max(abs(motor.x_m) for motor in robot.drive.motors)
         self._skid = 1 + (wheelbase_m / robot.drive.track_m) ** 2
@@ -69,20 +76,42 @@ class Motion:
 
     def speed_limit_m_s(self, tile: Tile) -> float:
         """At full speed the robot cannot stop short of black, and it tips over a ramp's top."""
-        tiles = self.now.tiles
-        is_uneven = tiles.is_slope(tile) or tile in self.bumpy or tiles.has(tile, Bit.OBSTACLE)
-        is_clear = tiles.has(tile, Bit.VISITED) and not is_uneven
-        return self.cruise_m_s if is_clear else self._careful_m_s
+        is_uneven = self.now.tiles.is_slope(tile) or tile in self.bumpy or self.has_obstacle(tile)
+        return self.cruise_m_s if self._is_known(tile) and not is_uneven else self._careful_m_s
+
+    def has_obstacle(self, tile: Tile) -> bool:
+        return tile in self.felt or self.now.tiles.has(tile, Bit.OBSTACLE)
+
+    def obstacle_side(self, tile: Tile) -> Side | None:
+        felt = self.felt.get(tile)
+        return self.now.tiles.obstacle_side(tile) if felt is None else felt
+
+    def shift_m(self, tile: Tile, side: Side) -> float:
+        """Return how far towards a side the middle of a tile's free floor is.
+
+        An obstacle stands against a wall. Unless the robot knows which, it keeps away from each.
+        """
+        if not self.has_obstacle(tile):
+            return 0.0
+        tiles, body, face_m = self.now.tiles, self.robot.body, self.now.lattice.face_m
+        needed_m = face_m - FREE_BESIDE_OBSTACLE_M + body.sweep_radius_m + _TURNING_GAP_M
+        shift_m = min(needed_m, face_m - body.width_m / 2 - LANE_GAP_M)
+        if (known := self.obstacle_side(tile)) is not None and tiles.has_wall(tile, known):
+            return -shift_m * side.along(*known.step)
+        if known in (side, side.opposite):
+            return shift_m if known is side.opposite else -shift_m
+        return shift_m * (tiles.has_wall(tile, side.opposite) - tiles.has_wall(tile, side))
+
+    def past_m(self, tile: Tile, side: Side) -> float:
+        """Return how far the robot is from the middle of a tile's free floor, towards a side."""
+        return self.now.offset_m(tile, side) - self.shift_m(tile, side)
 
     def lane_m(self, side: Side) -> float:
         """Return how far left of the middle line to drive, so as to pass an obstacle."""
         now = self.now
         is_passing = abs(now.offset_m(now.tile, side)) < self.robot.body.length_m / 2 + OBSTACLE_M
-        room_m = now.lattice.face_m - self.robot.body.width_m / 2 - LANE_GAP_M
-        for tile in (now.tile, self.target) if is_passing else (self.target,):
-            if (obstacle := now.tiles.obstacle_side(tile)) in (side.left, side.right):
-                return room_m if obstacle is side.right else -room_m
-        return 0.0
+        here_m = self.shift_m(now.tile, side.left) if is_passing else 0.0
+        return here_m or self.shift_m(self.target, side.left)
 
     def off_line_m(self, tile: Tile, side: Side) -> float:
         """Return how far left of its lane through a tile the robot is."""
@@ -93,6 +122,8 @@ class Motion:
         now, gap_m = self.now, abs(remaining_m)
         braking_m_s = min(math.sqrt(2 * BRAKING_M_S2 * gap_m), DISTANCE_GAIN_1_S * gap_m)
         speed_m_s = min(self.speed_limit_m_s(now.tile), self.speed_limit_m_s(tile), braking_m_s)
+        if remaining_m > 0 and self._may_meet_black(tile, side):
+            speed_m_s = min(speed_m_s, self._edge_m_s)
         aside_m = self.off_line_m(tile, side)
         most_rad = MOST_SLANT_RAD if abs(aside_m) < FAR_ASIDE_M else FAR_SLANT_RAD
         slant_rad = _clamp(-aside_m / CENTRING_M, most_rad) * math.copysign(1.0, remaining_m)
@@ -105,7 +136,7 @@ class Motion:
     def slide(self, tile: Tile, ahead_m: float = 0.0) -> Script[bool]:
         """Drive forward or backward until the robot is so far past a tile's centre."""
         side, progress = self.now.facing, Progress(PROGRESS_M)
-        while abs(remaining_m := ahead_m - self.now.offset_m(tile, side)) > ARRIVED_M:
+        while abs(remaining_m := ahead_m - self.past_m(tile, side)) > ARRIVED_M:
             if progress.has_stalled(remaining_m, self.now.time_s):
                 return False
             yield self.steer(tile, side, remaining_m)
@@ -119,12 +150,14 @@ class Motion:
     def spin(self, side: Side) -> Script[bool]:
         """Turn on the spot, rolling meanwhile so as to keep the pivot on the tile's centre."""
         tile, progress = self.now.tile, Progress(PROGRESS_RAD, TURN_PATIENCE_S)
+        shift_m = [self.shift_m(tile, way) for way in (Side.EAST, Side.NORTH)]
+        centre_m = np.add(self.now.lattice.centre_m(tile), shift_m)
         catch, catches, free_until_s, free_m_s = Progress(CATCH_RAD, CATCH_S), 0, 0.0, 0.0
         while abs(left_rad := wrap_angle(side.yaw_rad - self.now.pose.yaw_rad)) > TURNED_RAD:
             pose = self.now.pose
             if progress.has_stalled(left_rad, self.now.time_s):
                 return False
-            to_centre_m = float(pose.to_robot(np.array(self.now.lattice.centre_m(tile)))[0])
+            to_centre_m = float(pose.to_robot(centre_m)[0])
             speed_m_s = HOLDING_GAIN_1_S * (to_centre_m - self.pivot_ahead_m)
             rate_rad_s = self._skid * max(HEADING_GAIN_1_S * abs(left_rad), SLOWEST_TURN_RAD_S)
             turn_rad_s = math.copysign(min(rate_rad_s, self.settings.turn_rad_s), left_rad)
@@ -161,6 +194,16 @@ class Motion:
         began_s = self.now.time_s - 1e-3  # so that rounding cannot move an edge by a tick
         while (elapsed_s := self.now.time_s - began_s) < duration_s:
             yield Command(led=elapsed_s % (2 * on_s) < on_s)
+
+    def _is_known(self, tile: Tile) -> bool:
+        return self.now.tiles.has(tile, Bit.VISITED) and self.now.phase is not Phase.LOST
+
+    def _may_meet_black(self, tile: Tile, side: Side) -> bool:
+        """Say whether the floor sensor is about to cross onto a new tile, or has just done so."""
+        now = self.now
+        to_edge_m = -now.offset_m(tile, side) - now.lattice.tile_m / 2
+        is_near = _BLACK_MARGIN_M < to_edge_m < self.robot.colour.x_m + _BLACK_MARGIN_M
+        return is_near and not self._is_known(tile) and now.tilt_rad < LEVEL_TILT_RAD
 
 
 def _clamp(value: float, limit: float) -> float:

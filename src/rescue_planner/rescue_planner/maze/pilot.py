@@ -1,5 +1,6 @@
 """Moves from tile to tile, and obeys the floor on the way. Strategies are built on this."""
 
+from rescue_core.decisions import Decision
 from rescue_core.geometry import wrap_angle
 from rescue_core.maze.robot import MazeRobot
 from rescue_core.maze.rules import BLUE_STOP_S, SEASONS
@@ -19,6 +20,7 @@ LEAST_ROOM_M = 0.012
 NUDGE_M_S, NUDGE_TICKS = 0.08, 5
 HELP_S = 25.0  # standing still so long tells the captain to call a lack of progress
 SHUFFLE_M = 0.035
+_RUN_UP_M = 0.11
 ON_LINE_M = 0.015  # further aside, what stops the robot may be the end of a wall
 MOST_FAILURES = 4  # on one tile, before it counts as impassable
 MOST_RESTARTS = 2  # the same, for lacks of progress on the way onto it
@@ -65,8 +67,17 @@ class Pilot(Motion):
 
     def is_tight(self, tile: Tile) -> bool:
         """Say whether a turn on a tile is unsafe."""
-        tiles = self.now.tiles
-        return tiles.is_slope(tile) or tiles.has(tile, Bit.OBSTACLE)
+        tiles, side = self.now.tiles, self.obstacle_side(tile)
+        return tiles.is_slope(tile) or (side is not None and tiles.has_wall(tile, side.opposite))
+
+    def forgive(self) -> bool:
+        """Give the tiles that were given up another chance. Return whether there were any."""
+        memory = self.memory
+        barred = list(filter(self.is_given_up, memory.failures | memory.restarts))
+        for tile in barred:
+            memory.failures[tile] = memory.restarts[tile] = 0
+            self._note(tile, "tried again", "nothing else is left to explore, and there is time")
+        return bool(barred)
 
     def would_reverse(self, tile: Tile, facing: Side, side: Side) -> bool:
         """Where turning round is unsafe, the robot leaves backward, by the way that it came."""
@@ -74,7 +85,7 @@ class Pilot(Motion):
         return is_way_back and self.is_tight(tile)
 
     def observe(self, now: State, kits_dropped: int) -> None:
-        if now.phase is Phase.PAUSED and self.now.phase is Phase.RUNNING:
+        if now.phase is Phase.PAUSED and self.now.is_under_way:
             self.memory.restarts[self.target] += 1
         if now.tilt_rad > BUMP_TILT_RAD and all(now.offset_m(now.tile, s) < BUMP_M for s in SIDES):
             self.bumpy.add(now.tile)
@@ -83,6 +94,7 @@ class Pilot(Motion):
             self.memory.moves += now.relocations == self.now.relocations
         if now.relocations != self.now.relocations:
             self.course = self._way_in = now.facing
+            self.felt.pop(self.target, None)
             for tile in list(self.memory.failures):  # the robot may only have been lost there
                 self.memory.failures[tile] = min(self.memory.failures[tile], 1)
         self.now, self.kits_dropped = now, kits_dropped
@@ -132,16 +144,12 @@ class Pilot(Motion):
                     yield from self.slide(origin, -SHUFFLE_M)  # a change of lane needs a run-up
                     progress = Progress(PROGRESS_M)
                 continue
-            remaining_m = -now.offset_m(target, side)
+            remaining_m = -self.past_m(target, side)
             notice_m = TOUCHING_M if self.lane_m(side) else NOTICE_M
             is_cramped = now.ahead_m < min(notice_m, remaining_m + LEAST_ROOM_M)
             cramped_ticks = (cramped_ticks + 1) * is_cramped
             if cramped_ticks > 1 or progress.has_stalled(remaining_m, now.time_s):
-                off_line_m = abs(self.off_line_m(now.tile, side))
-                # A turn on a bump may have moved the robot off its line unseen.
-                is_on_line = off_line_m < ON_LINE_M and origin not in self.bumpy
-                is_sure = is_on_line and is_cramped and not now.tiles.has(target, Bit.EXPLORED)
-                self.memory.failures[target] += MOST_FAILURES - 1 if is_sure else 1
+                self._bar(side, is_cramped)
                 return False
             handover_m = HANDOVER_M if self._knows_tile() else HANDOVER_M / 2
             if remaining_m < handover_m and now.tile != origin:
@@ -173,8 +181,9 @@ class Pilot(Motion):
         has_room = True
         if self._is_along(self.now.facing):
             self._way_in = self.now.facing
+            yield from self._change_lane(tile)
             has_room = yield from self.slide(tile, -self.pivot_ahead_m)
-        has_room = has_room and not self.now.tiles.has(tile, Bit.OBSTACLE)
+        has_room = has_room and not (self.has_obstacle(tile) and self.is_tight(tile))
         # Such signs can be false, so the second time it tries the turn all the same.
         is_trusted = self.memory.failures[tile] or tile in self._turned_on
         can_back_out = self.now.tiles.has(tile, Bit.DRIVEN + self._way_in.opposite)
@@ -183,8 +192,34 @@ class Pilot(Motion):
             del self.memory.failures[tile]
             return True
         self.memory.failures[tile] += 1
+        self._note(tile, "barred", "the gyro shows that a turn jams" if has_room else "no room")
+        if tile not in self.bumpy:
+            self.felt.setdefault(tile, None)
         yield from self._get_clear(tile, can_back_out)
         return False
+
+    def _bar(self, side: Side, is_cramped: bool) -> None:
+        """Something is in the way. The first time it may be chance, but then it is an obstacle."""
+        now, target = self.now, self.target
+        self.memory.failures[target] += 1
+        why = "the front range sensors see something" if is_cramped else "the wheels make no way"
+        self._note(target, "barred", why)
+        if now.tilt_rad < LEVEL_TILT_RAD and target not in self.bumpy:
+            failures = self.memory.failures[target]
+            other_lane = side.left if self.lane_m(side) > 0 else side.right
+            self.felt[target] = other_lane if failures > 1 else None
+
+    def _note(self, tile: Tile, verdict: str, why: str) -> None:
+        name, centre_m = f"tile {tuple(tile)}", self.now.lattice.centre_m(tile)
+        self.journal.note(Decision("barrier", name, verdict, why, *centre_m))
+
+    def _change_lane(self, tile: Tile) -> Script[None]:
+        """An obstacle may show only from close by. Backing and coming again steers round it."""
+        side = self.now.facing
+        if self.has_obstacle(tile) and self.now.tiles.has(tile, Bit.DRIVEN + side.opposite):
+            self.target = tile
+            if abs(self.off_line_m(tile, side)) > ON_LINE_M and not self.is_tight(tile):
+                yield from self.slide(tile, -_RUN_UP_M - self.shift_m(tile, side))
 
     def _turn(self, side: Side) -> Script[bool]:
         """A turn that has jammed twice may go through the other way round."""

@@ -11,11 +11,14 @@ from tf2_msgs.msg import TFMessage
 
 from rescue_core.errors import InputError
 from rescue_core.maze import topics
+from rescue_core.maze.ages import ages_from
 from rescue_core.maze.messages import lattice_message, state_message
 from rescue_core.maze.node import MazeNode
 from rescue_core.maze.run_file import FOLDER_HELP
 from rescue_core.maze.state import State
+from rescue_core.maze.sweep import sweep_from
 from rescue_core.maze.tiles import Floor
+from rescue_core.ros.decisions import decisions_message
 from rescue_core.ros.lockstep import Tick
 from rescue_core.ros.messages import BASE_FRAME, MAP_FRAME, grid_message, up_of, yaw_of
 from rescue_core.ros.topics import TF
@@ -44,7 +47,7 @@ class MazeMapNode(MazeNode):
 
     def __init__(self, **node_options: Any) -> None:
         super().__init__(**node_options)
-        robot = self.declare_maze_robot()
+        self._robot = robot = self.declare_maze_robot()
         settings = self.declare_settings(MazeMapSettings)
         if 0 < settings.tile_m < _LEAST_TILE_M:
             raise InputError(f"{self.NAME}: tile_m must be 0, or at least {_LEAST_TILE_M}")
@@ -58,8 +61,10 @@ class MazeMapNode(MazeNode):
         self._map_publisher = self.advertise(topics.MAP)
         self._tf_publisher = self.advertise(TF)
         self._diagnostics_publisher = self.advertise(topics.DIAGNOSTICS)
+        self._decisions_publisher = self.advertise(topics.MAP_DECISIONS)
         self.listen(topics.MISSION, self._on_mission)
         inputs = [topics.SWITCH, topics.JOINT_STATES, topics.IMU, topics.RANGES, topics.FLOOR]
+        inputs += [topics.SCAN] * bool(robot.lidar) + [topics.AGES] * bool(robot.link)
         self.each_tick(inputs, self._on_tick)
 
     def _on_mission(self, message: MissionState) -> None:
@@ -67,7 +72,8 @@ class MazeMapNode(MazeNode):
             self._mapper.end_run()
 
     def _on_tick(self, tick: Tick) -> None:
-        floor = tick[topics.FLOOR].floor
+        floor, lidar = tick[topics.FLOOR].floor, self._robot.lidar
+        has_ages = topics.AGES in tick
         senses = Senses(
             tick.time_s,
             bool(tick[topics.SWITCH].buttons[0]),
@@ -75,6 +81,8 @@ class MazeMapNode(MazeNode):
             _attitude(tick[topics.IMU]),
             tick[topics.RANGES].ranges_m,
             None if floor == MazeFloor.UNSURE else Floor(floor),
+            ages_from(self._robot, tick[topics.AGES] if has_ages else None),
+            sweep_from(tick[topics.SCAN], lidar) if lidar and topics.SCAN in tick else None,
         )
         state = self._mapper.update(senses)
         version = state.run, state.relocations, state.tiles.revision
@@ -83,6 +91,8 @@ class MazeMapNode(MazeNode):
         self._sent = version
         self._lattice_publisher.publish(lattice_message(state.lattice, tick.stamp))
         self._state_publisher.publish(message)
+        if decisions := self._mapper.take_decisions():
+            self._decisions_publisher.publish(decisions_message(decisions, tick.stamp))
         if self._tf_publisher.get_subscription_count():
             self._publish_transform(state, tick)
         if is_due:
