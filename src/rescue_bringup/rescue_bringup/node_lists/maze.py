@@ -13,6 +13,7 @@ from rescue_drivers.maze.nodes.driver import DriverNode
 from rescue_drivers.maze.nodes.extra_sensors import ExtraSensorsNode
 from rescue_drivers.maze.nodes.floor_light import FloorLightNode
 from rescue_drivers.maze.nodes.imu import ImuNode
+from rescue_drivers.maze.nodes.lidar import LidarNode
 from rescue_drivers.maze.nodes.panel import PanelNode
 from rescue_drivers.maze.nodes.tof import TofNode
 from rescue_drivers.maze.nodes.wheels import WheelsNode
@@ -23,6 +24,7 @@ from rescue_planner.maze.settings import MazePlannerSettings
 BUS_DRIVERS: tuple[type[DriverNode], ...] = (
     WheelsNode,
     TofNode,
+    LidarNode,
     ImuNode,
     FloorLightNode,
     BatteryNode,

@@ -36,6 +36,7 @@ _CHANNELS = (0, 7)
 _BUSES = (0, 99)
 _OFFSETS_M = (-0.2, 0.2)
 _SHARES_OF_WHITE = (0.001, 100)
+_LIDARS = ("ldrobot", "ydlidar", "ydlidar_x", "rplidar", "topic")
 _S_PER_MINUTE = 60
 _HALF_TURNS_DEG = (-180, 180)
 _OPTICAL_AXES = np.array([[0.0, 0.0, 1.0], [-1.0, 0.0, 0.0], [0.0, -1.0, 0.0]])
@@ -148,7 +149,7 @@ class Tof(Aimed):
 class Lidar(Mount):
     """A level 2D lidar that spins."""
 
-    kind: str = setting("ldrobot", "Its maker.", choices=("ldrobot", "ydlidar", "rplidar", "topic"))
+    kind: str = setting("ldrobot", "Its maker, or `topic`.", choices=_LIDARS)
     device: str = _required("Its path under /dev, or the topic of another ROS driver.")
     baud: int | None = setting(None, "If it is not its maker's usual rate.", (9600, 2_000_000))
     yaw_deg: float = setting(0.0, "Where its zero mark looks: 0 ahead, 90 left.", _HALF_TURNS_DEG)
@@ -166,6 +167,7 @@ class ColourSensor(Mount):
     kind: str = _kind("tcs34725", LINK)
     channel: int = setting(0, "On the multiplexer.", _CHANNELS)
     delay_s: float = _delay()
+    one_channel: bool = setting(False, "Whether it measures only brightness, and no colour.")
     integration_ms: float = setting(24.0, "Exposure, in steps of 2.4.", (2.4, 48))
     gain: int = setting(1, "Of its amplifier.", choices=(1, 4, 16, 60))
 

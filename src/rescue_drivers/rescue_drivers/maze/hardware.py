@@ -36,6 +36,9 @@ class Board(Protocol):
     def open_serial(self, camera: CameraMount) -> Any:
         """Return a pyserial port that never blocks."""
 
+    def open_port(self, device: str, baud: int, dtr: bool = True) -> Any:
+        """The same for any other serial device. `dtr` is the level of that control line."""
+
     def open_camera(self, camera: CameraMount) -> Any:
         """Return something whose `take()` gives the newest picture, or None, without waiting."""
 

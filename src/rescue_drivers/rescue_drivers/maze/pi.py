@@ -15,7 +15,7 @@ import serial
 from adafruit_extended_bus import ExtendedI2C
 
 from rescue_core.maze.robot import CameraMount, MazeRobot
-from rescue_drivers.maze import watchdog
+from rescue_drivers.maze import ports, watchdog
 from rescue_drivers.maze.cameras import openmv
 from rescue_drivers.maze.cameras.usb import NewestFrame
 
@@ -62,7 +62,10 @@ class PiBoard:
         threading.Thread(target=run, daemon=True).start()
 
     def open_serial(self, camera: CameraMount) -> serial.Serial:
-        return serial.Serial(camera.device, openmv.BAUD, timeout=0, exclusive=True)
+        return self.open_port(camera.device, openmv.BAUD)
+
+    def open_port(self, device: str, baud: int, dtr: bool = True) -> serial.Serial:
+        return ports.open_port(device, baud, dtr)
 
     def open_camera(self, camera: CameraMount) -> NewestFrame:
         if not Path(camera.device).exists():

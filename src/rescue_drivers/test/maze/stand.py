@@ -10,6 +10,7 @@ import pytest
 from rescue_bringup.evaluation.maze.compose import simulated_hardware
 from rescue_bringup.paths import config_dir
 from rescue_core.maze.robot import load_maze_robot
+from rescue_sim.maze.conditions import Conditions
 
 TICK_S = 0.05
 
@@ -29,7 +30,8 @@ class Stand:
         self.light = (0.15, 0.16, 0.14, 0.45)
         self.attitude_rad, self.rates_rad_s = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0)
         self.switch_on, self.battery_v, self.led = True, 12.0, False
-        self.dispenser_rad = []
+        self.dispenser_rad, self.kits = [], []
+        self.conditions = Conditions()
         self.time_s = self.last_driven_s = 0.0
         self._random = np.random.default_rng(0)
 
@@ -59,6 +61,14 @@ class Stand:
 
     def range_m(self, tof):
         return self.ranges_m[tof]
+
+    def lidar_ranges_m(self, bearings_rad):
+        """A room: its walls are 0.5 m ahead, 0.2 m to the left, and 1 m on the other sides."""
+        cos, sin = np.cos(bearings_rad), np.sin(bearings_rad)
+        return 1 / np.max([cos / 0.5, sin / 0.2, -cos, -sin], axis=0)
+
+    def drop_kit(self, side):
+        self.kits.append(side)
 
     def floor_light(self):
         return self.light

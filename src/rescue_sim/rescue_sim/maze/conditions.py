@@ -68,6 +68,8 @@ class Conditions:
     motor_delay_s: float | None = _drawn(
         "How late a duty reaches its motor.", _DELAYS_S, (0.02, 0.05), (0.05, 0.07)
     )
+    link_noise: float = setting(0.0, "The share of the link's bytes that are corrupted.", (0, 0.1))
+    link_reset_s: float | None = setting(None, "When the link's microcontroller resets.", _TIMES_S)
 
     grip: float | None = _drawn(
         "The tyres' coefficient of friction.", (0.1, 2.0), (0.8, 0.95), (0.65, 0.8)

@@ -36,6 +36,14 @@ class Kits:
                     falls.append(chute)
         return falls
 
+    def take(self, side: str) -> Chute | None:
+        """Return the chute by which the next kit falls, if there is a kit and a chute."""
+        chute = next((chute for chute in self._dispenser.chutes if chute.side == side), None)
+        if not (chute and self._loaded):
+            return None
+        self._loaded.pop()
+        return chute
+
     def landing_m(self, chute: Chute, robot: Pose, tile: Tile) -> Array:
         """A kit bounces a little, but not through a wall."""
         place_m = robot.position_m + robot.rotation.dot((chute.x_m, chute.y_m, 0.0))

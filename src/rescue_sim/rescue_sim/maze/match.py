@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rescue_core.maze.robot import MazeRobot
+from rescue_core.maze.robot import Chute, MazeRobot
 
 from ..engine.pose import Array, Pose
 from ..engine.scene import Scene
@@ -18,6 +18,7 @@ from .drive import Drive
 from .field import Field
 from .history import History, Moment
 from .kits import Kits
+from .lidar import SpinningLidar
 from .lighting import Lighting
 from .referee import captain
 from .referee.referee import Referee
@@ -79,6 +80,8 @@ class MazeMatch:
                 Camera(mount, scene, lighting, conditions, index)
                 for index, mount in enumerate(robot.cameras)
             ]
+            if robot.lidar:
+                self._lidar = SpinningLidar(robot.lidar, scene, self.pose, conditions)
             self._floor = FloorSensor(robot.colour, scene, conditions)
             self._imu = InertialSensor(self.pose, conditions, robot.imu.rotation)
             self._kits = Kits(robot.dispenser, conditions, field.season.kit_size_m)
@@ -150,9 +153,12 @@ class MazeMatch:
     def set_dispenser(self, angle_rad: float) -> None:
         """Turn the wheel of pockets to an angle from its home."""
         for chute in self._kits.turn_to(angle_rad):
-            self.kits_m.append(self._kits.landing_m(chute, self.pose, self.referee.tile))
-            if not self.ended:
-                self.referee.kit_lands(self.kits_m[-1])
+            self._land_kit(chute)
+
+    def drop_kit(self, side: str) -> None:
+        """Push one kit out, as a dispenser without a wheel does."""
+        if chute := self._kits.take(side):
+            self._land_kit(chute)
 
     def wheel_angle_rad(self, motor: int) -> float:
         return float(self._drive.wheel_angles_rad[motor])
@@ -161,6 +167,11 @@ class MazeMatch:
         """Take one measurement. Infinity means that nothing is in range."""
         with self._stopwatch:
             return self._tofs[tof].read_m(self.pose_ago(self._range_delays_s[tof]))
+
+    def lidar_ranges_m(self, bearings_rad: Array) -> Array:
+        """Measure rays at even times since the last call. A ray without an echo gives 0."""
+        with self._stopwatch:
+            return self._lidar.read_m(self.pose, bearings_rad)
 
     def floor_light(self) -> tuple[float, float, float, float]:
         """Return red, green, blue and clear, as shares of full scale at gain 1."""
@@ -190,6 +201,11 @@ class MazeMatch:
     def pose_ago(self, delay_s: float) -> Pose:
         """Return where the robot was, up to half a second ago."""
         return self._history.ago(delay_s).pose
+
+    def _land_kit(self, chute: Chute) -> None:
+        self.kits_m.append(self._kits.landing_m(chute, self.pose, self.referee.tile))
+        if not self.ended:
+            self.referee.kit_lands(self.kits_m[-1])
 
     def _moment(self) -> Moment:
         velocity_m_s, acceleration_m_s2 = self._drive.velocity_m_s, self._drive.acceleration_m_s2

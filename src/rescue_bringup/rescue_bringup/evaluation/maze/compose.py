@@ -1,7 +1,8 @@
 """Runs the Maze league's nodes in one process, on a simulated board, until the match ends."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,7 @@ def drive_maze(
 ) -> MazeRunLogger:
     """Play a `MazeMatch`. With `registers`, the chips' libraries run too, which is slower."""
     robot = load_maze_robot(robot_file)
-    if any(camera.kind != "usb" for camera in robot.cameras):
+    if any(not camera.sends_pictures for camera in robot.cameras):
         raise InputError(f"{robot_file}: an OpenMV module cannot be simulated; use `kind: usb`")
     logger = MazeRunLogger(robot_file)
     with (
@@ -53,10 +54,19 @@ def drive_maze(
 def simulated_hardware(
     robot: MazeRobot, body: Any, registers: bool
 ) -> Iterator[tuple[Hardware, SimulatedBoard]]:
-    board = SimulatedBoard(robot, body)
+    robot = _without_other_drivers(robot)
+    board = SimulatedBoard(robot, body, terminals=registers)
     chips = AdafruitChips(robot, board) if registers else DirectChips(robot, board)
-    with libraries_waiting_by(board.wait):
+    with closing(board), libraries_waiting_by(board.wait):
         yield Hardware(robot, board, chips), board
+
+
+def _without_other_drivers(robot: MazeRobot) -> MazeRobot:
+    """No other ROS driver runs in the simulator, so its part is played as one that we drive."""
+    cameras = tuple(replace(c, kind="usb") if c.kind == "topic" else c for c in robot.cameras)
+    if robot.lidar and robot.lidar.kind == "topic":
+        robot = replace(robot, lidar=replace(robot.lidar, kind="ldrobot"))
+    return replace(robot, cameras=cameras)
 
 
 def lock_step(graph: Graph, drivers: Sequence[DriverNode], board: SimulatedBoard) -> None:

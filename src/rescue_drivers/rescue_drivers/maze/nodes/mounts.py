@@ -15,6 +15,7 @@ from rescue_core.ros.transforms import mount_transform
 from rescue_drivers.maze.nodes.cameras import optical_frame
 from rescue_drivers.maze.nodes.floor_light import COLOUR_FRAME
 from rescue_drivers.maze.nodes.imu import IMU_FRAME
+from rescue_drivers.maze.nodes.lidar import LIDAR_FRAME
 from rescue_drivers.maze.urdf import maze_urdf
 
 
@@ -29,6 +30,8 @@ class MountsNode(MazeNode):
             _turned(COLOUR_FRAME, robot.colour, "y", math.pi / 2),
             *(_turned(tof.name, tof, "z", tof.yaw_rad) for tof in robot.tofs),
         ]
+        if robot.lidar:
+            transforms.append(_turned(LIDAR_FRAME, robot.lidar, "z", robot.lidar.yaw_rad))
         for camera in (mount.pinhole for mount in robot.cameras):
             frame = optical_frame(camera.name)
             transforms.append(mount_transform(frame, camera.position_m, camera.rotation))

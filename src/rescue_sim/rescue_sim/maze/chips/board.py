@@ -12,8 +12,10 @@ from rescue_core.own_code import load_class
 from rescue_sim.maze.chips.bno055 import Bno055
 from rescue_sim.maze.chips.bus import Bus, ChipModel, Tca9548a
 from rescue_sim.maze.chips.ina219 import Ina219
+from rescue_sim.maze.chips.lidars import SimulatedLidar
 from rescue_sim.maze.chips.pca9685 import Pca9685
 from rescue_sim.maze.chips.pins import PushButton, QuadratureEncoder, Stepper
+from rescue_sim.maze.chips.ports import Cable
 from rescue_sim.maze.chips.tcs34725 import Tcs34725
 from rescue_sim.maze.chips.vl53l0x import Vl53l0x
 
@@ -53,9 +55,13 @@ class SimulatedWatchdog:
 
 
 class SimulatedBoard:
-    """`body` is a `MazeMatch`, or anything else with its motors and sensors."""
+    """`body` is a `MazeMatch`, or anything else with its motors and sensors.
 
-    def __init__(self, robot: MazeRobot, body: Any) -> None:
+    With `terminals`, serial ports are pseudo-terminals, which pyserial really opens.
+    """
+
+    def __init__(self, robot: MazeRobot, body: Any, terminals: bool = False) -> None:
+        self._terminals = terminals
         self._robot, self._body = robot, body
         self._now_ns = 0
         self._boot_s = 0.0
@@ -67,6 +73,10 @@ class SimulatedBoard:
             m.name: SimulatedCamera(body, i, m.flip) for i, m in enumerate(robot.cameras)
         }
         self.serial_ports: dict[str, Any] = {}  # what is written to one, the robot reads
+        self.ports: dict[str, Cable] = {}  # by path
+        self._lidar = SimulatedLidar(robot.lidar) if robot.lidar else None
+        if robot.lidar and self._lidar:
+            self.ports[robot.lidar.device] = self._lidar.cable
         self._sense()
 
     def advance_to(self, time_s: float) -> None:
@@ -84,6 +94,10 @@ class SimulatedBoard:
             self.advance_to(self.now_s() + duration_s)
         else:
             self._boot_s += duration_s
+
+    def close(self) -> None:
+        for cable in self.ports.values():
+            cable.cut()
 
     # The drivers' side: see rescue_drivers.maze.hardware.Board.
 
@@ -106,6 +120,11 @@ class SimulatedBoard:
     def open_serial(self, camera: CameraMount) -> Any:
         self.serial_ports[camera.name] = serial.serial_for_url("loop://", timeout=0)
         return self.serial_ports[camera.name]
+
+    def open_port(self, device: str, baud: int, dtr: bool = True) -> Any:
+        if device not in self.ports or not self.ports[device].is_plugged:
+            raise OSError(f"there is no port {device}: look for its name in /dev/serial/by-id")
+        return self.ports[device].open(baud, self._terminals)
 
     def open_camera(self, camera: CameraMount) -> SimulatedCamera:
         return self.cameras[camera.name]
@@ -174,6 +193,8 @@ class SimulatedBoard:
             tof.sense(body.range_m(index))
         for index, encoder in enumerate(self.encoders.values()):
             encoder.sense(body.wheel_angle_rad(index))
+        if self._lidar:
+            self._lidar.run_to(self.now_s(), body)
         self.colour.light = body.floor_light()
         self.imu.sense(body.orientation(), body.angular_velocity(), body.acceleration())
         if self.battery:

@@ -1,0 +1,60 @@
+# compact.yaml with a 2D lidar in place of its range sensors. docs/maze-drivers.md explains each key.
+format: 1
+name: lidar
+
+switch_pin: 20
+led_pin: 21
+
+body: {length_m: 0.156, width_m: 0.134, height_m: 0.115, clearance_m: 0.022, mass_kg: 1.1}
+
+# Four 12 V gear motors, 20 mm thick and about 100:1, on wheels of 70 mm.
+drive:
+  wheel_radius_m: 0.035
+  wheel_width_m: 0.012
+  top_rpm: 140
+  pulses_per_turn: 488
+  motors:
+    - {port: 1, x_m: 0.043, y_m: 0.061, encoder_pins: [5, 6]}
+    - {port: 2, x_m: 0.043, y_m: -0.061, encoder_pins: [12, 13], reversed: true}
+    - {port: 3, x_m: -0.043, y_m: 0.061, encoder_pins: [19, 18]}
+    - {port: 4, x_m: -0.043, y_m: -0.061, encoder_pins: [16, 26], reversed: true}
+
+# An LDROBOT LD19, with its rays below the lowest wall and nothing of the robot in their way.
+lidar: {kind: ldrobot, device: /dev/lidar, x_m: 0.0, y_m: 0.0, z_m: 0.1}
+
+colour: {x_m: 0.072, y_m: 0.0, z_m: 0.028, channel: 7}
+
+imu: {bus: 3}
+
+# In the smallest tile they see the wall from 1 to 13.5 cm up. In the largest a smiley is 54 px wide.
+cameras:
+  - name: camera_left
+    x_m: 0.0
+    y_m: 0.02
+    z_m: 0.073
+    yaw_deg: 90
+    device: /dev/camera_left
+    width_px: 320
+    height_px: 240
+    fov_deg: 80
+  - name: camera_right
+    x_m: 0.0
+    y_m: -0.02
+    z_m: 0.073
+    yaw_deg: -90
+    device: /dev/camera_right
+    width_px: 320
+    height_px: 240
+    fov_deg: 80
+
+# A wheel of 12 cm holds 16 kits of 1.5 cm.
+dispenser:
+  pins: [17, 27, 22, 25]
+  kits: 16
+  pocket_deg: 20
+  rpm: 12
+  chutes:
+    - {side: left, x_m: 0.0, y_m: 0.085, first_deg: -20}
+    - {side: right, x_m: 0.0, y_m: -0.085, first_deg: 20}
+
+battery: {address: 0x40, low_v: 10.5}
