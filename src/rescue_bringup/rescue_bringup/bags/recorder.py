@@ -63,8 +63,8 @@ class RecorderNode(RescueNode):
 
     def destroy_node(self) -> None:
         try:
-            for subscription, keep in self._taps:  # the last tick may not have been called back
-                while taken := subscription.handle.take_message(subscription.msg_type, True):
+            for tap, keep in self._taps:  # over DDS, the last tick may not have been called back
+                while tap and (taken := tap.handle.take_message(tap.msg_type, True)):
                     keep(taken[0])
             self._set_clock(0)
         finally:

@@ -1,6 +1,8 @@
 """Arguments and checks that several subcommands share."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterable
@@ -25,6 +27,7 @@ MAX_TIME_LIMIT_S = 86_400
 FROM_THE_FILE = f"what the file tells of, or else {FIRST_SEASON}"
 _FOR_OUR_NODES = ("strategy", "params", "record", "all_frames")
 _OUTPUTS = ("out", "record")
+_OBJECTS_PER_COLLECTION = 50_000
 
 
 def add_command(
@@ -116,6 +119,9 @@ def read_setup(world: Path | None, arguments: argparse.Namespace) -> "Setup[Any]
     """Read and check everything that a match needs."""
     # The arrays are small, so a library's threads would only fight other matches for the cores.
     os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))
+    # Looking for garbage among the libraries would take a quarter of a short match's time.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)
     from rescue_bringup.evaluation.matches.setup import load_setup
 
     choices = arguments.robot, arguments.params, arguments.strategy, arguments.rough

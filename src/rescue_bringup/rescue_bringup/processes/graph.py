@@ -1,4 +1,4 @@
-"""Nodes in one process, over real ROS topics that no other run can hear."""
+"""Nodes in one process, which hand their messages to one another without DDS."""
 
 import gc
 import os
@@ -16,6 +16,7 @@ from rescue_bringup.node_lists.parameters import Parameters
 from rescue_bringup.processes.stall import StallAlarm
 from rescue_core.maze import topics as maze_topics
 from rescue_core.ros import topics
+from rescue_core.ros.intra_process import IntraProcessExecutor
 from rescue_core.ros.node import RescueNode
 
 try:  # several times quicker, but early Jazzy releases lack it
@@ -36,7 +37,7 @@ class Graph:
         self._robot_file, self._parameters = robot_file, parameters
         self._context = context = rclpy.Context()
         rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
-        self.executor = QuickestExecutor(context=context)
+        self.executor = self._new_executor()
         self._nodes: list[RescueNode] = []
         remaps = [word for topic in _ABSOLUTE for word in ("-r", f"{topic.name}:={topic.name[1:]}")]
         self._options = {
@@ -46,6 +47,7 @@ class Graph:
             "enable_rosout": False,
             "start_parameter_services": False,
             "listeners": {},
+            "intra_process": self.executor,
         }
 
     def __enter__(self) -> Self:
@@ -91,6 +93,9 @@ class Graph:
                 self.executor.spin_once(timeout_sec=min(left_s, _POLL_S))
                 alarm.reset()
         return True
+
+    def _new_executor(self) -> Any:
+        return IntraProcessExecutor(QuickestExecutor(context=self._context))
 
     def _create(self, node_type: Any, arguments: tuple[Any, ...], values: dict[str, Any]) -> Any:
         overrides = [Parameter(name, value=value) for name, value in values.items()]

@@ -10,7 +10,7 @@ from rclpy.exceptions import ParameterException
 from rclpy.impl.implementation_singleton import rclpy_implementation
 
 from rescue_bringup.node_lists.parameters import Parameters
-from rescue_bringup.processes.graph import Graph
+from rescue_bringup.processes.graph import Graph, QuickestExecutor
 from rescue_bringup.processes.handshake import Handshake, HandshakeResponder
 from rescue_bringup.processes.heartbeat import Heartbeat
 from rescue_bringup.processes.stopping import stop_requests
@@ -31,6 +31,9 @@ class OpenGraph(Graph):
     def __init__(self, robot_file: Path, parameters: Parameters, ros_args: Sequence[str]) -> None:
         super().__init__(robot_file, parameters)
         self._ros_args = ros_args
+
+    def _new_executor(self) -> Any:
+        return QuickestExecutor(context=self._context)
 
     def _create(self, node_type: Any, arguments: tuple[Any, ...], values: dict[str, Any]) -> Any:
         cli_args = ["--ros-args"]

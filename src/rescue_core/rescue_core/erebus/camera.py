@@ -63,12 +63,11 @@ def is_blind(camera: Camera) -> bool:
 
 def meets_body(camera: Camera, pixels: Floats) -> Mask:
     """Return which of these pixels have rays that meet the chassis."""
-    rays = camera.rays(pixels)
+    rays = np.ascontiguousarray(np.moveaxis(camera.rays(pixels), -1, 0))  # x, y and z apart
     hidden = np.zeros(pixels.shape[:-1], np.bool_)
     for depth_m in _DEPTHS_M:
-        points_m = camera.position_m + rays * depth_m
-        plan_m, heights_m = points_m[..., :2], points_m[..., 2]
-        in_box = (abs(plan_m) < _BOX_HALF_SIDES_M).all(axis=-1)
-        in_deck = (np.linalg.norm(plan_m, axis=-1) < _DECK_RADIUS_M) & (heights_m > _DECK_BOTTOM_M)
+        x_m, y_m, heights_m = (camera.position_m[axis] + rays[axis] * depth_m for axis in range(3))
+        in_box = (abs(x_m) < _BOX_HALF_SIDES_M[0]) & (abs(y_m) < _BOX_HALF_SIDES_M[1])
+        in_deck = (np.sqrt(x_m**2 + y_m**2) < _DECK_RADIUS_M) & (heights_m > _DECK_BOTTOM_M)
         hidden |= (in_box | in_deck) & (heights_m < _DECK_TOP_M)
     return hidden

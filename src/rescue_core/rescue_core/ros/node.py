@@ -10,8 +10,10 @@ from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescri
 from rclpy.event_handler import PublisherEventCallbacks, SubscriptionEventCallbacks
 from rclpy.node import Node
 from rclpy.publisher import Publisher
+from rclpy.qos import QoSProfile
 
 from rescue_core.errors import InputError, Stalled
+from rescue_core.ros.intra_process import IntraProcessExecutor
 from rescue_core.ros.lockstep import Tick, TickGatherer
 from rescue_core.ros.topics import Topic
 
@@ -23,10 +25,39 @@ class RescueNode(Node):
     NAME: ClassVar[str]
     SETTINGS: ClassVar[type | None] = None  # a dataclass of `setting` fields
 
-    def __init__(self, listeners: Listeners | None = None, **node_options: Any) -> None:
-        """Nodes in one process may share `listeners`, so that each message is read only once."""
+    def __init__(
+        self,
+        listeners: Listeners | None = None,
+        intra_process: IntraProcessExecutor | None = None,
+        **node_options: Any,
+    ) -> None:
+        """Nodes in one process may share `listeners`, so that each message is read only once.
+
+        With `intra_process`, the node's topics go through that, and not through DDS.
+        """
+        self._intra_process = intra_process
         super().__init__(self.NAME, **node_options)
         self._listeners: Listeners = {} if listeners is None else listeners
+
+    def create_publisher(
+        self, msg_type: Any, topic: str, qos_profile: QoSProfile | int, **options: Any
+    ) -> Any:
+        if not self._intra_process:
+            return super().create_publisher(msg_type, topic, qos_profile, **options)
+        return self._intra_process.advertise(msg_type, self.resolve_topic_name(topic), qos_profile)
+
+    def create_subscription(
+        self,
+        msg_type: Any,
+        topic: str,
+        callback: Callable[[Any], None],
+        qos_profile: QoSProfile | int,
+        **options: Any,
+    ) -> Any:
+        if not self._intra_process:
+            return super().create_subscription(msg_type, topic, callback, qos_profile, **options)
+        name = self.resolve_topic_name(topic)
+        return self._intra_process.subscribe(name, callback, qos_profile, options.get("raw", False))
 
     def declare_settings(self, settings_type: type[Settings]) -> Settings:
         """Declare a parameter for each field of a dataclass, and return it filled in."""

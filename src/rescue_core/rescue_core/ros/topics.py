@@ -6,7 +6,6 @@ from typing import Any
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import TwistStamped
 from nav_msgs.msg import Path
-from rclpy.qos import DurabilityPolicy, QoSProfile
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Imu, JointState
 from std_msgs.msg import String
@@ -32,8 +31,10 @@ class Topic:
         return stamp_ms % self.period_ms == 0
 
     @property
-    def qos(self) -> QoSProfile:
+    def qos(self) -> Any:
         """Always reliable: in lock-step, one lost message would stall every node."""
+        from rclpy.qos import DurabilityPolicy, QoSProfile  # reading a bag needs no rclpy
+
         if self.latched:
             return QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
         return QoSProfile(depth=_LATE_QUEUE_DEPTH if self.may_be_late else _QUEUE_DEPTH)

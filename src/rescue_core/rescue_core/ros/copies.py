@@ -1,0 +1,45 @@
+"""Copies a message, with the values that it would have after a trip through DDS."""
+
+import copy
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+from rosidl_parser.definition import AbstractNestedType, BasicType, NamespacedType
+
+_Copier = Callable[[Any], Any]
+
+_NUMBERS: dict[str, _Copier] = {
+    "float": lambda value: float(np.float32(value)),
+    "double": float,
+    "boolean": bool,
+    "octet": bytes,
+}
+
+
+def copy_message(message: Any) -> Any:
+    """The sender may then fill its own message again, while a reader still holds the copy."""
+    twin = object.__new__(type(message))  # the constructor would first build every default
+    for slot, copier in _copiers(type(message)):
+        setattr(twin, slot, copier(getattr(message, slot)))
+    return twin
+
+
+@cache
+def _copiers(message_type: Any) -> list[tuple[str, _Copier]]:
+    fields = zip(message_type.get_fields_and_field_types(), message_type.SLOT_TYPES, strict=True)
+    copiers = {f"_{name}": _copier(kind) for name, kind in fields}
+    return [(slot, copiers.get(slot, bool)) for slot in message_type.__slots__]  # one is a flag
+
+
+def _copier(kind: Any) -> _Copier:
+    if isinstance(kind, NamespacedType):
+        return copy_message
+    if isinstance(kind, BasicType):
+        return _NUMBERS.get(kind.typename, int)
+    if not isinstance(kind, AbstractNestedType):
+        return str
+    if isinstance(kind.value_type, NamespacedType):
+        return lambda messages: [*map(copy_message, messages)]
+    return copy.copy  # an array has rounded its numbers already
