@@ -23,6 +23,7 @@ _Queue = deque[tuple[list[_Reader], Any]]
 class _Channel:
     readers: list[_Reader] = field(default_factory=list)
     raw_readers: list[_Reader] = field(default_factory=list)  # they get the bytes, and at once
+    publisher_count: int = 0
     latched: dict[object, Any] = field(default_factory=dict)  # each publisher's last message
 
 
@@ -65,7 +66,11 @@ class IntraProcessExecutor:
         self._has_timers = False
 
     def advertise(self, message_type: Any, name: str, qos: QoSProfile | int) -> Any:
+        self._channels[name].publisher_count += 1
         return _Publisher(message_type, name, _is_latched(qos), self._channels[name], self._queue)
+
+    def count_publishers(self, name: str) -> int:
+        return self._channels[name].publisher_count
 
     def subscribe(self, name: str, reader: _Reader, qos: QoSProfile | int, raw: bool) -> None:
         channel = self._channels[name]

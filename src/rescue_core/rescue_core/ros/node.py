@@ -59,6 +59,11 @@ class RescueNode(Node):
         name = self.resolve_topic_name(topic)
         return self._intra_process.subscribe(name, callback, qos_profile, options.get("raw", False))
 
+    def count_publishers(self, topic_name: str) -> int:
+        if not self._intra_process:
+            return super().count_publishers(topic_name)
+        return self._intra_process.count_publishers(self.resolve_topic_name(topic_name))
+
     def declare_settings(self, settings_type: type[Settings]) -> Settings:
         """Declare a parameter for each field of a dataclass, and return it filled in."""
         fields = dataclasses.fields(settings_type)  # type: ignore[arg-type]
