@@ -110,9 +110,11 @@ def _pixels(
 def _shows(nearness: Array, window: tuple[int, int, int, int], nearest: float) -> bool:
     left, right, top, bottom = window
     for y in range(top, bottom):
-        for x in range(left, right):
-            if nearness[y, x] < nearest:
-                return True
+        farther = 0
+        for step in range(right - left):
+            farther += nearness[np.uint64(y), np.uint64(left + step)] < nearest
+        if farther:
+            return True
     return False
 
 
@@ -150,10 +152,14 @@ def _fill(
                 last = -1.0
         if first > last:
             continue
-        for x in range(math.ceil(first), math.floor(last) + 1):
-            here = plane[0] + plane[1] * x + plane[2] * y
-            if nearness[y, x] < here <= clip:
-                nearness[y, x], seen[y, x] = here, triangle
+        # With no branch and no index that might be negative, several pixels are done at once.
+        row, begin = np.uint64(y), math.ceil(first)
+        for step in range(math.floor(last) + 1 - begin):
+            x = np.uint64(begin + step)
+            here, before = plane[0] + plane[1] * (begin + step) + plane[2] * y, nearness[row, x]
+            is_nearer = (before < here) & (here <= clip)
+            nearness[row, x] = here if is_nearer else before
+            seen[row, x] = triangle if is_nearer else seen[row, x]
 
 
 @compiled

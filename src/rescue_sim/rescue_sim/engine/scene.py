@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .bvh import build_bvh
 from .echo import reflect_back
 from .fan import cast
+from .matte import BentLens, Colours, colours_of, shade_matte
 from .pose import Array, Pose
 from .raster import Lens, rasterise
 from .rays import NOTHING
@@ -99,3 +102,18 @@ class Scene:
         seen, nearness = rasterise(self._bvh, lens, *pose)
         image = shade(self._bvh, self._paint, self._light, lens, *pose, seen, nearness, lamp_m2)
         return image, nearness
+
+    def survey(self, pose: Pose, lens: Lens) -> tuple[NDArray[np.int64], Array]:
+        """Return each pixel's triangle, and its 1 / depth (0 for the sky)."""
+        return rasterise(self._bvh, lens, *pose)
+
+    def shade_matte(
+        self, pose: Pose, lens: BentLens, seen: NDArray[np.int64], dimming: Bytes
+    ) -> Bytes:
+        """Return a survey as a BGR image, with a plain sky and no gloss, lamp or transparency."""
+        looks = self._bvh.corners, self._paint, self._matte_colours, self._light.response
+        return shade_matte(*looks, lens, *pose, seen, dimming)
+
+    @cached_property
+    def _matte_colours(self) -> Colours:
+        return colours_of(self._paint, self._light)

@@ -31,7 +31,7 @@ def response_inputs() -> Array:
     return ((np.arange(RESPONSE_STEPS) + 0.5) * _BRIGHTEST_ROOT / RESPONSE_STEPS) ** 2
 
 
-_TEXEL_LIGHT = to_linear(np.arange(256) / 255)
+TEXEL_LIGHT = to_linear(np.arange(256) / 255)
 
 
 class Paint(NamedTuple):
@@ -111,9 +111,9 @@ def shade(
                 if share > 0.0:
                     colour = along(colour, _sky(sky, ray), share)
                 levels = (
-                    _expose(response, colour[2]),
-                    _expose(response, colour[1]),
-                    _expose(response, colour[0]),
+                    expose(response, colour[2]),
+                    expose(response, colour[1]),
+                    expose(response, colour[0]),
                 )
             image[y, x, 0], image[y, x, 1], image[y, x, 2] = levels
     return image
@@ -173,7 +173,7 @@ def _sample(
             blue += texels[texture, y, x, 2]
             alpha += texels[texture, y, x, 3]
     count = taps * taps
-    tint = (_TEXEL_LIGHT[red // count], _TEXEL_LIGHT[green // count], _TEXEL_LIGHT[blue // count])
+    tint = (TEXEL_LIGHT[red // count], TEXEL_LIGHT[green // count], TEXEL_LIGHT[blue // count])
     return tint, alpha / (255 * count)
 
 
@@ -193,5 +193,5 @@ def _sky(sky: Array, ray: Vector) -> Vector:
 
 
 @compiled
-def _expose(response: Bytes, light: float) -> int:
+def expose(response: Bytes, light: float) -> int:
     return int(response[texel_index(math.sqrt(light) / _BRIGHTEST_ROOT, RESPONSE_STEPS)])

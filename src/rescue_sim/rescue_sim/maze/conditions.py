@@ -131,6 +131,19 @@ class Conditions:
         "The floor sensor reads nearly dark until then.", (0.0, 60.0), (0.1, 1.0), (1.0, 2.5)
     )
 
+    dull_inks: float | None = _drawn(
+        "0 for inks as printed, 1 as a team's camera saw them.", (0.0, 1.5), (0.7, 1.0), (1.0, 1.15)
+    )
+    glare: float | None = _drawn(
+        "The lamp's reflection, as a share of a wall's light.", (0.0, 3.0), (0.0, 0.25), (0.25, 0.6)
+    )
+    shadow: float | None = _drawn(
+        "The share of the light that a shadow takes.", (0.0, 0.9), (0.1, 0.3), (0.3, 0.55)
+    )
+    barrel: float | None = _drawn(
+        "How much a lens enlarges its picture's middle.", (0.0, 0.5), (0.02, 0.08), (0.08, 0.15)
+    )
+
     switch_bounce_s: float | None = _drawn(
         "How long the switch chatters after a flip.", (0.0, 1.0), (0.0, 0.06), (0.06, 0.12)
     )

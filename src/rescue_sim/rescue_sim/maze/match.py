@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -83,7 +84,10 @@ class MazeMatch:
             if robot.lidar:
                 self._lidar = SpinningLidar(robot.lidar, scene, self.pose, conditions)
             self._floor = FloorSensor(robot.colour, scene, conditions)
-            self._imu = InertialSensor(self.pose, conditions, robot.imu.rotation)
+            imu = robot.imu  # a fixed tilt is the whole truth, whatever the file has measured
+            imu = imu if conditions.imu_tilt_deg is None else replace(imu, pitch_deg=0.0)
+            imu = imu if conditions.imu_roll_deg is None else replace(imu, roll_deg=0.0)
+            self._imu = InertialSensor(self.pose, conditions, imu.rotation)
             self._kits = Kits(robot.dispenser, conditions, field.season.kit_size_m)
         self._switch = Switch(conditions)
         delay_s = conditions.sensor_delay_s

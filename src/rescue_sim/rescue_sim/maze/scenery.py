@@ -165,7 +165,8 @@ class Scenery:
         place_m = np.array([_FILM_M, random.uniform(-_SIGN_SHIFT_M, _SIGN_SHIFT_M), height_m])
         pose = self._faces[sign.tile, sign.side].carry(place_m, self._roll())
         corners, uv = sheet(pose, (size_m, size_m))
-        self.patches.append(Patch(corners, _matte(np.array(_PAPER), print_sign(sign, random)), uv))
+        picture = print_sign(sign, random, self._conditions.value("dull_inks"))
+        self.patches.append(Patch(corners, _matte(np.array(_PAPER), picture), uv))
         self.sign_positions_m[sign] = pose.position_m
 
     def _roll(self) -> Array:
