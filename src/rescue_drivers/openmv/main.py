@@ -27,10 +27,15 @@ UART_ID, BAUD = 3, 115200  # pins P4 and P5 of an H7 Plus
 SIZE_PX = 240
 CIRCLE_THRESHOLD = 3500
 LEAST_RADIUS_PX, MOST_RADIUS_PX = 40, 110
+PALE_INKS = [(40, 100, -30, 20, 25, 127), (40, 100, -40, 10, -128, -10)]  # yellow and blue, in LAB
+LEAST_BLOB_PX, LEAST_SQUARENESS = 200, 0.75
+RAYS, MOST_ODD_RAYS = 11, 1  # an odd number, or a square could look round
+RAY_STEP_PX, RIM_SLACK = 2, 0.08
 RING_RADII = (0.1, 0.3, 0.5, 0.7, 0.9)  # the middle of each, as a share of the disc's
 VOTES_A_RING = 30
 LEAST_AGREEMENT = 0.6
 LIGHTNESS_WEIGHT = 0.3  # light changes a colour's lightness more than its hue
+WHITE = (255, 255, 255)
 # The printed colours with their values, and the wall, which has none.
 COLOURS = (
     ((0, 0, 0), -2),
@@ -38,16 +43,34 @@ COLOURS = (
     ((255, 255, 0), 0),
     ((0, 176, 80), 1),
     ((0, 176, 240), 2),
-    ((255, 255, 255), None),
+    (WHITE, None),
+    ((175, 175, 175), None),  # in a shadow
 )
-PALETTE = [(image.rgb_to_lab(rgb), value) for rgb, value in COLOURS]
+# The same inks as one team's module measured them, in LAB. Put your own measurements here.
+DULL_COLOURS = [
+    ((35, 2, 11), -2),
+    ((62, 45, 23), -1),
+    ((95, 0, 49), 0),
+    ((60, -28, 25), 1),
+    ((84, -9, -19), 2),
+]
+PALETTE = [(image.rgb_to_lab(rgb), value) for rgb, value in COLOURS] + DULL_COLOURS
 
 FRAME_START = b"\xaa\x55\x01"
 MOST_VIEWS = 4
 
 
-def value_of(rgb):
-    lightness, a, b = image.rgb_to_lab(rgb)
+def wall_colour(picture):
+    """Return a pixel of the wall: one of the whitest on a coarse grid, but not a glint."""
+    steps = range(SIZE_PX // 12, SIZE_PX, SIZE_PX // 6)
+    pixels = [picture.get_pixel((x, y)) for x in steps for y in steps]
+    pixels.sort(key=min)
+    return pixels[len(pixels) * 4 // 5]
+
+
+def value_of(rgb, wall=WHITE):
+    balanced = tuple(min(255, 255 * rgb[n] // max(wall[n], 1)) for n in range(3))
+    lightness, a, b = image.rgb_to_lab(balanced)
 
     def distance(entry):
         lab = entry[0]
@@ -56,31 +79,61 @@ def value_of(rgb):
     return min(PALETTE, key=distance)[1]
 
 
-def read_ring(picture, x, y, radius):
+def value_at(picture, x, y, radius, turns, wall):
+    angle = 2 * math.pi * turns
+    at = (round(x + radius * math.cos(angle)), round(y + radius * math.sin(angle)))
+    return value_of(picture.get_pixel(at), wall) if min(at) >= 0 and max(at) < SIZE_PX else None
+
+
+def read_ring(picture, x, y, radius, wall=WHITE):
     """Return its likeliest value, and the share of the votes for it."""
     votes = {}
     for index in range(VOTES_A_RING):
-        angle = 2 * math.pi * index / VOTES_A_RING
-        at = (round(x + radius * math.cos(angle)), round(y + radius * math.sin(angle)))
-        is_inside = min(at) >= 0 and max(at) < SIZE_PX
-        value = value_of(picture.get_pixel(at)) if is_inside else None
+        value = value_at(picture, x, y, radius, index / VOTES_A_RING, wall)
         votes[value] = votes.get(value, 0) + 1
     value = max(votes, key=votes.get)
     return value, votes[value] / VOTES_A_RING
 
 
-def find_targets(picture):
+def find_rings(picture):
+    """Return x, y and radius of what may be rings. find_circles sees grey, so no pale ink."""
     circles = picture.find_circles(
         threshold=CIRCLE_THRESHOLD, r_min=LEAST_RADIUS_PX, r_max=MOST_RADIUS_PX
     )
-    if not circles:
+    rings = [(circle[0], circle[1], circle[2]) for circle in circles]
+    for blob in picture.find_blobs(PALE_INKS, pixels_threshold=LEAST_BLOB_PX):
+        left, top, width, height = blob[0], blob[1], blob[2], blob[3]
+        if min(width, height) > LEAST_SQUARENESS * max(width, height):
+            rings.append((left + width / 2, top + height / 2, (width + height) / 4))
+    return rings
+
+
+def find_rim(picture, x, y, radius, wall):
+    """Walk outwards from a ring to the wall. Return the disc's radius, and whether it is round."""
+    reaches = []
+    for ray in range(RAYS):
+        reach, walls = radius - RAY_STEP_PX, 0
+        while walls < 2 and reach < SIZE_PX / 2:  # where two inks meet, one pixel may be grey
+            reach += RAY_STEP_PX
+            walls = walls + 1 if value_at(picture, x, y, reach, ray / RAYS, wall) is None else 0
+        reaches.append(max(reach - 1.5 * RAY_STEP_PX, radius))
+    rim = sorted(reaches)[RAYS // 2]
+    return rim, sum(abs(reach - rim) > RIM_SLACK * rim for reach in reaches) <= MOST_ODD_RAYS
+
+
+def find_targets(picture):
+    found = find_rings(picture)
+    if not found:
         return []
-    disc = max(circles, key=lambda circle: circle[2])  # the inner rings are circles too
-    x, y, radius = disc[0], disc[1], disc[2]
-    rings = [read_ring(picture, x, y, share * radius) for share in RING_RADII]
+    x, y, radius = max(found, key=lambda ring: ring[2])
+    wall = wall_colour(picture)
+    radius, is_round = find_rim(picture, x, y, radius, wall)
+    if radius < LEAST_RADIUS_PX:
+        return []
+    rings = [read_ring(picture, x, y, share * radius, wall) for share in RING_RADII]
     values = [value for value, _ in rings]
     agreement = min(share for _, share in rings)
-    if None in values or agreement < LEAST_AGREEMENT:
+    if None in values or agreement < LEAST_AGREEMENT or (len(set(values)) == 1 and not is_round):
         kits = UNREAD
     else:
         kits = sum(values) if 0 <= sum(values) <= 2 else FAKE

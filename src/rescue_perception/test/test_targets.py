@@ -15,6 +15,13 @@ PRINTED = {
     "G": (0x50, 0xB0, 0),
     "B": (0xF0, 0xB0, 0),
 }
+DULL = {  # as a real robot's camera measured them in CIELAB, here in BGR on a wall of 255
+    "K": (66, 81, 92),
+    "R": (111, 114, 228),
+    "Y": (144, 239, 255),
+    "G": (100, 157, 108),
+    "B": (245, 216, 170),
+}
 FOUND = {
     "K": (60, 60, 60),
     "R": (60, 60, 190),
@@ -85,6 +92,41 @@ def test_prints_are_read_in_dim_tinted_uneven_light(maze, draw_target):
         image = cv2.GaussianBlur((0.8 * image + 25) * light, (0, 0), 1.2)
         image = (image + random.normal(0, 3, image.shape)).clip(0, 255).astype(np.uint8)
         assert labels(maze, image) == [rings]
+
+
+def photograph(image, light=0.7, glare=0.0):
+    """Dim a print, tint it, add a lamp's reflection at its middle, and blur it."""
+    rows, columns = np.mgrid[:240, :320]
+    spot = glare * np.exp(-((rows - 120) ** 2 + (columns - 160) ** 2) / 500)[..., None]
+    levels = 255 * ((image / 255) ** 2.2 + spot) ** (1 / 2.2) * light * (0.9, 1.0, 0.95)
+    grain = np.random.default_rng(0).normal(0, 2, levels.shape)
+    return (cv2.GaussianBlur(levels, (0, 0), 1) + grain).clip(0, 255).astype(np.uint8)
+
+
+@pytest.mark.parametrize("inks", [PRINTED, DULL])
+@pytest.mark.parametrize("rings", ["YYYYY", "YYYYB", "YYYGG", "BBKYY", "GGGRR", "KKBBB"])
+@pytest.mark.parametrize(
+    ("centre", "radius_px"), [((160, 120), 35), ((160, 120), 112), ((70, 70), 90)]
+)
+def test_wide_bands_of_one_ink_are_not_taken_for_the_wall(
+    maze, draw_target, inks, rings, centre, radius_px
+):
+    image = draw_target(rings, (255,) * 3, (320, 240), centre, radius_px, inks=inks)
+    assert labels(maze, photograph(image)) == [rings]
+
+
+@pytest.mark.parametrize("rings", ["YYYYY", "BYKGB", "GBBKK", "RGYRB", "BRGBK"])
+def test_dull_rings_are_read_under_glare_and_across_a_shadow(maze, draw_target, rings):
+    image = draw_target(rings, (255,) * 3, (320, 240), (160, 120), 55, inks=DULL)
+    light = np.interp(np.arange(320), (175, 195), (0.8, 0.58))[:, None]
+    assert labels(maze, photograph(image, light, glare=0.35)) == [rings]
+
+
+def test_a_yellow_disc_with_two_eyes_is_no_target(maze, draw_target):
+    image = draw_target("YYYYY", (255,) * 3, (320, 240), (160, 120), 55, inks=PRINTED)
+    for x_px in (142, 178):
+        cv2.circle(image, (x_px, 108), 6, (20, 30, 50), cv2.FILLED)
+    assert labels(maze, photograph(image)) == []
 
 
 def test_a_black_rim_that_matches_the_wall_is_inferred_from_the_other_rings(

@@ -9,14 +9,13 @@ from rescue_perception.detector import Detector
 
 _THUMBNAIL_PX = (40, 30)
 _LEAST_CONTRAST = 12  # grey levels between neighbours in the thumbnail, in any colour channel
-_MIDDLE_ROWS = slice(9, 21)  # a victim crosses the lens's height
-_FACE_ROWS = slice(5, 25)  # in 2027 it may only touch that height
+_MIDDLE_ROWS = slice(4, 26)  # a sign that is large enough to read reaches into these
 _LEAST_CONFIDENCE = 0.5
 _CUT_WEIGHT = 0.4
 
 
 def read_victims(detector: Detector, bgr: Image) -> list[View]:
-    if is_blank(bgr, _FACE_ROWS if detector.reads_faces else _MIDDLE_ROWS):
+    if is_blank(bgr):
         return []
     return [_view(detection) for detection in detector.detect(bgr)]
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from rescue_perception.detection import Mask
 from rescue_perception.targets.outlines import Outline, may_be_a_disc
-from rescue_perception.targets.palette import UNSEEN, WALL, Colours
+from rescue_perception.targets.palette import BLACK, UNSEEN, WALL, Colours
 
 Floats = NDArray[np.float64]
 Labels = NDArray[np.uint8]
@@ -19,6 +19,7 @@ Labels = NDArray[np.uint8]
 _WORKING_PX = 48  # a larger blob is sampled at every second pixel, or third, and so on
 _MOST_PIXELS = 300
 _LEAST_FILL = 0.7  # of a blob's hull, in ring colours
+_LEAST_GLARED_FILL = 0.5  # glare turns a black ring grey, and so it passes for wall
 _LEAST_RIM_POINTS = 12
 _LEAST_ARCS = 0.15  # of the rim, once its straight sides are gone
 _STRAIGHT_SIDE = 0.5  # a side longer than this share of the blob's height is no part of a circle
@@ -54,7 +55,9 @@ def find_blobs(colours: Colours, outlines: list[Outline]) -> Iterator[Blob]:
         cv2.fillConvexPoly(inside, np.rint((hull - origin) / step).astype(np.int32), 1)
         region = inside.view(np.bool_) & (area != UNSEEN)
         coloured = region & (area < WALL)
-        if np.count_nonzero(coloured) <= _LEAST_FILL * np.count_nonzero(region):
+        may_glare = colours.disc_votes is not None and _is_mostly_bright(area[coloured])
+        least_fill = _LEAST_GLARED_FILL if may_glare else _LEAST_FILL
+        if np.count_nonzero(coloured) <= least_fill * np.count_nonzero(region):
             continue
         to_image = np.array([[step, 0, origin[0] + 0.5], [0, step, origin[1] + 0.5], [0, 0, 1]])
         rim, inner, cut = _edges(area, region)
@@ -90,6 +93,10 @@ def sample(labels: Labels, left: int, top: int, width: int, height: int, step: i
     flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
     area = cv2.warpAffine(labels, to_image, size, flags=flags, borderValue=[UNSEEN])
     return np.asarray(area, np.uint8)
+
+
+def _is_mostly_bright(labels: Labels) -> bool:
+    return bool(2 * np.count_nonzero(labels == BLACK) < labels.size)
 
 
 def _edges(area: Labels, region: Mask) -> tuple[Floats, Floats, bool]:

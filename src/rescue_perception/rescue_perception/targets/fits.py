@@ -1,7 +1,7 @@
 """Decides whether a blob is a target, and which fit of the rings explains it best."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -15,6 +15,7 @@ SURE_ENOUGH = 0.85  # a fit of this quality ends the search
 
 _LEAST_PURITY, _LEAST_QUALITY = 0.66, 0.55
 _MOST_DISSENT = 0.36  # the share of any ring that a second colour may win
+_SPOTTED = 0.03  # the same in a printed disc of one colour, where no blur mixes two
 _CLEAR_WIN = 0.55  # one ring may fall short of this share, being blurred or glared on
 _LEAST_SEEN, _LEAST_SEEN_IF_PLAIN = 0.4, 0.65
 _NARROWEST = 0.3
@@ -93,6 +94,8 @@ def _judge(colours: Colours, blob: Blob, to_disc: Floats, rings_inside: int) -> 
     *_, runner_up, winner = np.sort(tally.shares)[tally.quorum == 1].T
     if (runner_up > _MOST_DISSENT).any() or np.count_nonzero(winner < _CLEAR_WIN) > 1:
         return None
+    if colours.disc_votes is not None and not tally.boundaries and (runner_up > _SPOTTED).any():
+        return None  # an emoji's head, with its eyes
     if tally.seen < (_LEAST_SEEN if tally.boundaries else _LEAST_SEEN_IF_PLAIN):
         return None
     if blob.cut and (winners == BLACK).all():
@@ -111,4 +114,4 @@ def _judge(colours: Colours, blob: Blob, to_disc: Floats, rings_inside: int) -> 
 def _seen_only_within(blob: Blob, colours: Colours) -> Colours:
     outside = np.full_like(colours.labels, UNSEEN)
     cv2.fillConvexPoly(outside, blob.hull, 0)
-    return Colours(colours.bgr, colours.codes, np.maximum(colours.labels, outside), colours.votes)
+    return replace(colours, labels=np.maximum(colours.labels, outside))

@@ -15,7 +15,7 @@ _LEAST_CORNERS = 5  # this skips most specks
 _SAME_AREA = 0.9  # a disc less one ring has 0.64 of its area
 _SHALLOWEST = 0.28  # how far a cut disc reaches into the frame, over its length
 _LEAST_HULL = 0.6  # of its box: a disc fills 0.79, a triangle 0.5
-_SHARP_STEP, _LEAST_SHARP = 0.25, 0.7  # a change of colour, and the share of the rim that shows it
+_LEAST_SHARP = 0.7  # the share of the rim that shows a step in colour
 _NOISE_LEVELS = 6
 _BRIGHT_RINGS = np.array([BLACK + 1]), np.array([WALL - 1])
 _ALONG_THE_RIM = np.linspace(0, 1, 64, endpoint=False)
@@ -85,7 +85,9 @@ def _is_sharp(outline: Outline, colours: Colours) -> bool:
     just_beyond = rim + 1.5 * (rim - edge)
     in_view = _at(colours.labels, [just_beyond], cv2.BORDER_CONSTANT)[0] != UNSEEN
     brightest = cv2.max(inside, outside).max(axis=1)
-    sharp = cv2.absdiff(inside, outside).max(axis=1) > _SHARP_STEP * brightest + _NOISE_LEVELS
+    sharp = (
+        cv2.absdiff(inside, outside).max(axis=1) > colours.sharp_step * brightest + _NOISE_LEVELS
+    )
     return bool(np.count_nonzero(sharp & in_view) >= _LEAST_SHARP * max(in_view.sum(), 1))
 
 

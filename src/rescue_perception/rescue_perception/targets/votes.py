@@ -66,7 +66,10 @@ def count_votes(colours: Colours, to_disc: Floats, box: Box) -> Tally:
     # A pixel in the middle of its ring is the least likely to be a mixture of two.
     weights = (np.sin(math.pi * place) ** 2) ** 2
     ballots[place.astype(np.intp), np.arange(len(voters))] = weights
-    votes = colours.votes.take(colours.codes[rows[voters], columns[voters]], axis=0)
+    codes = colours.codes[rows[voters], columns[voters]]
+    votes = colours.votes.take(codes, axis=0)
+    if colours.disc_votes is not None:
+        votes = np.where(place[:, None] < RINGS, colours.disc_votes.take(codes, axis=0), votes)
     counts = (ballots @ votes)[::-1]
     turnout = counts.sum(axis=1).astype(np.float64)
     shares = counts / (turnout[:, None] + 0.1)

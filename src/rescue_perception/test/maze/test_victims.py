@@ -30,6 +30,14 @@ def test_only_a_bare_wall_is_passed_over():
     assert not is_blank(wall("YYYYY"))
 
 
+@pytest.mark.parametrize("shift_px", [-55, 55])
+def test_a_pitched_camera_finds_a_target_high_or_low_in_its_picture(shift_px):
+    frame = cv2.copyMakeBorder(
+        wall("KBYYG"), 60 + shift_px, 60 - shift_px, 0, 0, cv2.BORDER_REPLICATE
+    )
+    assert [view.kits for view in read_victims(Detector("maze"), frame)] == [1]
+
+
 @pytest.mark.parametrize(
     ("rings", "kits"), [("RYGYB", 2), ("KBYYG", 1), ("YYYYY", 0), ("BBYGR", FAKE)]
 )

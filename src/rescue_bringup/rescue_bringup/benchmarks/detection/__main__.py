@@ -22,6 +22,7 @@ from . import (
     smileys,
     speed,
     targets,
+    walls,
 )
 from .results import Options, Verdict
 
@@ -37,6 +38,8 @@ ROWS: dict[str, Callable[[Options], list[Verdict]]] = {
     "real-letters": real_letters.run,
     "speed": speed.run,
     "smileys": smileys.run,
+    "walls": walls.run,
+    "walls-tilted": partial(walls.run, tilted=True),
     "photos-2027": partial(photos.run, season=2027),
     "speed-2027": partial(speed.run, season=2027),
 }
@@ -51,7 +54,7 @@ def main() -> int:
         "--hsu-model", type=Path, metavar="FILE", help="for real-letters, which else trains one"
     )
     parser.add_argument("--face-model", type=Path, metavar="FILE", help="for the rows with faces")
-    add_seed(parser, "chooses the faces and their views")
+    add_seed(parser, "chooses the faces, the Maze fields and the views")
     arguments = parser.parse_args()
     if not (arguments.shared / "erebus" / "protos").is_dir():
         parser.error(f"{arguments.shared}: holds no erebus/protos")

@@ -15,7 +15,7 @@ class Options:
     reader: str = "fomo"
     hsu_model: Path | None = None
     face_model: Path | None = None
-    seed: int = 0  # of the rows with faces
+    seed: int = 0  # of the rows with faces or Maze fields
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,119 @@
+"""Signs on the walls of generated Maze fields, through the simulated robot's own camera."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+
+from rescue_bringup.paths import config_dir
+from rescue_core.maze.robot import MazeRobot, load_maze_robot
+from rescue_core.maze.views import FAKE, UNREAD
+from rescue_perception.detection import Image
+from rescue_perception.detector import Detector
+from rescue_perception.maze.victims import read_victims
+from rescue_planner.maze.victim_tracks import WORTH_A_SIGNAL
+from rescue_sim.engine.pose import Pose
+from rescue_sim.maze.conditions import Conditions
+from rescue_sim.maze.field import Sign
+from rescue_sim.maze.generator import generate
+from rescue_sim.maze.glyphs import FAKE_FACES, FAKE_LETTERS
+from rescue_sim.maze.match import MazeMatch
+from rescue_sim.maze.prints import RING_COLOURS
+from rescue_sim.maze.seasons import SEASONS, Season
+
+from .results import Options, Verdict, rate
+
+_ROBOTS = {2026: "theseus.yaml", 2027: "compact.yaml"}
+_FIELDS, _SIZE_TILES = 25, (5, 5)
+_PASSING_M = (-0.02, 0.0, 0.02)  # where the frames are taken, along the wall from the sign
+_OFF_CENTRE_M, _ASKEW_RAD = 0.012, 0.08
+_MOST_PITCH_DEG, _MOST_ROLL_DEG = 10.0, 90.0
+_PLAIN_TARGET_SHARE = 0.1
+
+
+def run(options: Options, tilted: bool = False) -> list[Verdict]:
+    verdicts = []
+    for year in SEASONS:
+        detector = Detector("maze", season=year)
+        for rough in (False, True):
+            answers: Counter[tuple[str, str]] = Counter()
+            for sign, frames in passes(year, rough, tilted, options.seed):
+                kits = verdict_on(frames, detector)
+                answer = "none" if kits is None else "right" if kits == sign.kits else "wrong"
+                answers["decoy" if sign.kits is None else sign.kind, answer] += 1
+            title = f"{year}{', rough' * rough}{', tilted camera' * tilted}"
+            verdicts += _verdicts(title, answers)
+    return verdicts
+
+
+def _verdicts(title: str, answers: Counter[tuple[str, str]]) -> Iterator[Verdict]:
+    for kind in sorted({kind for kind, _ in answers}):
+        right, wrong, none = (answers[kind, answer] for answer in ("right", "wrong", "none"))
+        if kind == "decoy":
+            yield rate(f"{title}: a decoy taken for a victim", wrong, wrong + none)
+        else:
+            yield rate(f"{title}: {kind}s right", right, right + wrong + none)
+            yield rate("The same: a wrong status", wrong, right + wrong + none)
+
+
+def verdict_on(frames: list[Image], detector: Detector) -> int | None:
+    """Return the kits that the frames vote for, as the mission counts votes; None for no victim."""
+    votes = dict.fromkeys((0, 1, 2, FAKE, UNREAD), 0.0)
+    for frame in frames:
+        for view in read_victims(detector, frame):
+            votes[view.kits] += view.confidence
+    is_victim = sum(votes[kits] for kits in range(3)) > max(votes[FAKE], WORTH_A_SIGNAL)
+    return max(range(3), key=votes.__getitem__) if is_victim else None
+
+
+def passes(year: int, rough: bool, tilted: bool, seed: int) -> Iterator[tuple[Sign, list[Image]]]:
+    """Hang a sign in each bare tile, and photograph it from near the middle of the passage."""
+    random, season = Random(f"walls {year} {rough} {seed}"), SEASONS[year]
+    robot = load_maze_robot(config_dir() / "robots" / _ROBOTS[year])
+    for _ in range(_FIELDS):
+        number = random.getrandbits(30)
+        field = Conditions(number, rough).build(generate(number, _SIZE_TILES, season))
+        signs = tuple(
+            Sign(tile, random.choice(tile.walls), _symbol(season, random), season)
+            for tile in field.tiles.values()
+            if tile.walls and not (tile.slope_kind or tile.obstacle)
+        )
+        seeing = _tilted(robot, random) if tilted else robot
+        match = MazeMatch(replace(field, signs=signs), seeing, number, rough)
+        for sign in signs:
+            yield sign, list(_passing(match, sign, random))
+
+
+def _symbol(season: Season, random: Random) -> str:
+    if random.random() < 0.5:
+        if random.random() < _PLAIN_TARGET_SHARE:
+            return "YYYYY"
+        return "".join(random.choices(list(RING_COLOURS), k=5))
+    decoys = random.choice([FAKE_LETTERS, FAKE_FACES]) if season.victims_are_faces else FAKE_LETTERS
+    return random.choice(list(season.victim_kits) if random.random() < 0.5 else decoys)
+
+
+def _tilted(robot: MazeRobot, random: Random) -> MazeRobot:
+    """Pitch and roll the camera, and move it up or down so that it aims at the same height."""
+    camera = robot.cameras[0]
+    pitch_deg, roll_deg = (
+        random.uniform(-most, most) for most in (_MOST_PITCH_DEG, _MOST_ROLL_DEG)
+    )
+    z_m = camera.z_m + 0.1 * math.tan(math.radians(pitch_deg))
+    return replace(
+        robot, cameras=(replace(camera, pitch_deg=pitch_deg, roll_deg=roll_deg, z_m=z_m),)
+    )
+
+
+def _passing(match: MazeMatch, sign: Sign, random: Random) -> Iterator[Image]:
+    outward = complex(*sign.side.outward)
+    centre_m = complex(*sign.tile.centre_m)
+    along_m = ((complex(*match.scenery.sign_positions_m[sign][:2]) - centre_m) / outward).imag
+    aside_m = random.uniform(-_OFF_CENTRE_M, _OFF_CENTRE_M)
+    yaw_rad = sign.side.yaw_rad - math.radians(match.robot.cameras[0].yaw_deg)
+    yaw_rad += random.uniform(-_ASKEW_RAD, _ASKEW_RAD)
+    for passed_m in _PASSING_M:
+        at_m = centre_m + outward * complex(aside_m, along_m + passed_m)
+        match.pose = Pose.on_floor(at_m.real, at_m.imag, yaw_rad, sign.tile.height_m)
+        yield match.image(0)
