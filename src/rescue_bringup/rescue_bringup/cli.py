@@ -10,7 +10,7 @@ from rescue_bringup.outputs import NO_ROOM
 from rescue_core.errors import InputError
 
 _NAMES = (  # of the modules in commands/, in the order of --help
-    *("play", "bench", "compare", "replay", "report", "erebus", "world", "generate"),
+    *("play", "serve", "bench", "compare", "replay", "report", "erebus", "world", "generate"),
     *("detect", "train"),
     *("robot", "teleop", "doctor", "calibrate"),
 )

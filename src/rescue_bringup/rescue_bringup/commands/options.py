@@ -4,6 +4,7 @@ import argparse
 import atexit
 import gc
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -17,7 +18,7 @@ from rescue_bringup.seasons import FIRST_SEASON, SEASONS
 from rescue_core.errors import InputError
 
 if TYPE_CHECKING:
-    from rescue_bringup.evaluation.league import Setup
+    from rescue_bringup.evaluation.league import Setup, Start
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -89,15 +90,31 @@ def _conditions(text: str) -> list[tuple[str, str]]:
     return [(name.strip(), value.strip()) for name, _, value in parts]
 
 
+def _start(text: str) -> "Start":
+    from rescue_bringup.evaluation.league import Start
+
+    parts = re.fullmatch(r"(\d{1,4}), ?(\d{1,4})(?:, ?(up|down|left|right))?", text.strip().lower())
+    if not parts:
+        raise argparse.ArgumentTypeError("must be like 3,4 or 3,4,left (or up, down, right)")
+    return Start(int(parts[1]), int(parts[2]), parts[3] or "up")
+
+
+def add_conditions(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--rough", action="store_true", help="harsher conditions, which vary by seed")
+    add_terms(parser)
+    about = "put the robot down on this tile of a .wbt world; 0,0 is the top left"
+    add("--start", type=_start, metavar="COLUMN,ROW[,HEADING]", help=about)
+
+
 def add_match_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--strategy", metavar="NAME", help="a built-in strategy, or your own as module:Class")
     add("--robot", type=Path, metavar="FILE", help="Erebus customiser JSON, or Maze robot YAML")
     add("--params", type=Path, metavar="FILE", help="YAML that overrides the default parameters")
-    add("--rough", action="store_true", help="harsher conditions, which vary by seed")
-    add_terms(parser)
+    add_conditions(parser)
     add = parser.add_argument_group("a team's own Webots controller").add_argument
-    add("--controller", type=Path, metavar="FILE", help="its main .py file, played unmodified")
+    add("--controller", type=Path, metavar="FILE", help="its main .py file, or an executable")
     add("--python", metavar="PATH", help="its interpreter or environment (default: this one)")
     about = f"end the match if it does not step for this long (default {program.DEFAULT_TIMEOUT_S})"
     add("--controller-timeout", type=whole_number(1, MAX_TIMEOUT_S), metavar="SECONDS", help=about)
@@ -115,7 +132,9 @@ def with_recording(setup: "Setup[Any]", arguments: argparse.Namespace) -> "Setup
     return replace(setup, recording=Recording(Path(BAG_FOLDER), arguments.all_frames))
 
 
-def read_setup(world: Path | None, arguments: argparse.Namespace) -> "Setup[Any]":
+def read_setup(
+    world: Path | None, arguments: argparse.Namespace, controller: program.Controller | None = None
+) -> "Setup[Any]":
     """Read and check everything that a match needs."""
     # The arrays are small, so a library's threads would only fight other matches for the cores.
     os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))
@@ -124,20 +143,26 @@ def read_setup(world: Path | None, arguments: argparse.Namespace) -> "Setup[Any]
     atexit.register(gc.freeze)
     from rescue_bringup.evaluation.matches.setup import load_setup
 
-    choices = arguments.robot, arguments.params, arguments.strategy, arguments.rough
     given = vars(arguments)
+    choices = arguments.robot, given.get("params"), given.get("strategy"), arguments.rough
     terms = given.get("season"), dict(given.get("condition") or ()), given.get("time_limit")
-    return load_setup(world, *choices, _read_controller(given), *terms)
+    controller = controller or _read_controller(given)
+    return load_setup(world, *choices, controller, *terms, given.get("start"))
 
 
 def _read_controller(given: dict[str, Any]) -> program.Controller | None:
     """Refuse an option that would have no effect."""
     script = given.get("controller")
-    unused = _FOR_OUR_NODES if script else ("python", "controller_timeout")
+    unused = _FOR_OUR_NODES if script else ("python", "controller_timeout", "windows")
     if name := next((name for name in unused if given.get(name)), None):
         why = "is for this project's own robot, not for" if script else "needs"
         raise InputError(f"--{name.replace('_', '-')} {why} --controller")
     return script and program.load_controller(script, given["python"], given["controller_timeout"])
+
+
+def has_display() -> bool:
+    variables = (os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY"))
+    return sys.platform != "linux" or any(variables)
 
 
 def inputs_of(arguments: argparse.Namespace) -> list[Path]:

@@ -1,9 +1,17 @@
 """`rescue play`: one match in the built-in simulator."""
 
 import argparse
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rescue_core.errors import InputError
 
 from . import options
+
+if TYPE_CHECKING:
+    from rescue_bringup.evaluation.league import Setup
 
 
 def add_parser(subparsers: options.Subparsers) -> None:
@@ -11,26 +19,48 @@ def add_parser(subparsers: options.Subparsers) -> None:
     parser = options.add_command(subparsers, "play", about, run)
     kinds = "a .wbt world or a .json Maze field (default: built in)"
     parser.add_argument("world", nargs="?", type=Path, metavar="WORLD", help=kinds)
+    add_one_match(parser)
+    options.add_match_options(parser)
+    about = "let a controller open OpenCV's and Matplotlib's windows"
+    parser.add_argument("--windows", action="store_true", help=about)
+
+
+def add_one_match(parser: argparse.ArgumentParser) -> None:
+    """Add the options that `play` and `serve` share."""
     options.add_seed(parser, "fixes the noise, and so the whole match")
     parser.add_argument("--out", type=Path, metavar="DIR", help="default: runs/WORLD-seedN")
-    options.add_match_options(parser)
     options.add_record(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    """Play, with a progress bar on a terminal, and print the score."""
-    setup = options.with_recording(options.read_setup(arguments.world, arguments), arguments)
+    setup = options.read_setup(arguments.world, arguments)
+    if setup.controller and arguments.windows:
+        if not options.has_display():
+            raise InputError("--windows: there is no display to open a window on")
+        setup = replace(setup, controller=setup.controller._replace(windows=True))
+    return play(setup, arguments)
 
+
+def play(
+    setup: "Setup[Any]", arguments: argparse.Namespace, on_ready: Callable[[], None] = lambda: None
+) -> int:
+    """Play, with a progress bar on a terminal, and print the score."""
     from tqdm import tqdm
 
+    from rescue_bringup.evaluation.controller.console import Terminal
     from rescue_bringup.evaluation.matches import runner
 
+    setup, terminal = options.with_recording(setup, arguments), Terminal()
+    if setup.controller:
+        setup = replace(setup, controller=setup.controller._replace(terminal=terminal))
     folder = arguments.out or Path("runs", f"{setup.world.path.stem}-seed{arguments.seed}")
     runner.check_outputs(setup, folder, options.inputs_of(arguments))
     options.print_notices(setup.world.path, setup.league.match_notices(setup.world))
     options.print_notices(setup.robot_path, setup.entry.notices)
+    on_ready()
     layout = "{percentage:3.0f}%|{bar}| {n}/{total} s of game time{postfix} [{elapsed}]"
     with tqdm(total=setup.world.game_time_s, bar_format=layout, disable=None, leave=False) as bar:
+        terminal.on_first_use = bar.close  # the prints show the time from then on
 
         def show(game_time_s: float, score: float) -> None:
             bar.set_postfix_str(f"score {score:.2f}", refresh=False)

@@ -42,6 +42,17 @@ class Figure(NamedTuple):
     label: str
 
 
+class Start(NamedTuple):
+    """Where to put the robot down. Tiles count from 0, at the top left."""
+
+    column: int
+    row: int
+    heading: str = "up"
+
+    def __str__(self) -> str:
+        return f"{self.column},{self.row},{self.heading}"
+
+
 class Entry(NamedTuple):
     """A checked robot, ready to play."""
 
@@ -67,6 +78,7 @@ class Setup(Generic[WorldT]):
     season: int = FIRST_SEASON
     conditions: Json = field(default_factory=dict)  # those that the user fixed, checked
     time_limit_s: int | None = None  # if the user gave one; `world` has it already
+    start: Start | None = None  # likewise
 
 
 class Played(NamedTuple):
@@ -123,6 +135,9 @@ class League(ABC, Generic[WorldT]):
 
     def with_time_limit(self, world: WorldT, time_limit_s: int) -> WorldT:
         return replace(world, game_time_s=time_limit_s)  # type: ignore[type-var]
+
+    def with_start(self, world: WorldT, start: Start) -> WorldT:
+        raise InputError("--start is for a .wbt world; move a Maze field's start in its editor")
 
     @abstractmethod
     def describe(self, world: WorldT) -> Json:

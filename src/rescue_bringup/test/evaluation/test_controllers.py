@@ -1,6 +1,7 @@
 """Small controllers of our own, well and badly behaved, each in a process of its own."""
 
 import ast
+import io
 import json
 import os
 import signal
@@ -17,8 +18,10 @@ import cv2
 import pytest
 
 from rescue_bringup.cli import main
+from rescue_bringup.commands import options
 from rescue_bringup.evaluation.controller import output, sources
 from rescue_bringup.evaluation.controller.program import load_controller
+from rescue_bringup.evaluation.controller.server import Server
 from rescue_bringup.evaluation.leagues import LEAGUES
 from rescue_bringup.evaluation.matches import batch
 from rescue_bringup.evaluation.matches.runner import play_match
@@ -28,6 +31,7 @@ from rescue_sim.erebus import webots
 from rescue_sim.erebus.default_robot import default_robot
 from rescue_sim.erebus.match import Match
 from rescue_sim.erebus.referee import clocks
+from rescue_sim.erebus.webots.controller import Robot
 from rescue_sim.erebus.worlds.loader import load_world
 from rescue_sim.erebus.worlds.model import Placement
 
@@ -61,8 +65,8 @@ def write(*code, name="équipe 1/main.py"):
     return Path(name)
 
 
-def play(world, script, *options):
-    assert main(["play", str(world), "--controller", str(script), "--out", "o", *options]) == 0
+def play(world, script, *words):
+    assert main(["play", str(world), "--controller", str(script), "--out", "o", *words]) == 0
     return json.loads(Path("o/result.json").read_text())
 
 
@@ -92,7 +96,8 @@ def test_a_bare_interpreter_reads_what_our_own_process_does(world):
         seen += [get("ps5").getValue(), get("wheel1 sensor").getValue(), get("receiver").getBytes()]
         seen += [get("camera_left").getImageArray()[::9], get("colour_sensor").getImage()]
     """
-    here = {"robot": Match(load_world(world), default_robot(), seed=4).robot}
+    link = Server(Match(load_world(world), default_robot(), seed=4), lambda: None)
+    here = {"robot": Robot(link)}
     exec(textwrap.dedent(drive), here)
     venv.create("bare")
     no_numpy = "import importlib.util\nassert not importlib.util.find_spec('numpy')\n"
@@ -178,6 +183,14 @@ def test_a_main_file_may_be_called_controller_and_saved_on_windows(world):
     assert printed(play(world, script)) == ["Ω"]
 
 
+def test_windows_open_only_when_asked_for(world, monkeypatch):
+    write("def getBuildInformation(): return 'GUI: QT5'\ndef imshow(*_): return 1", name="t/cv2.py")
+    script = write(START, PLAY_ON, "import cv2\nprint([cv2.imshow('eye', 0)])", name="t/main.py")
+    monkeypatch.setattr(options, "has_display", lambda: True)
+    assert printed(play(world, script, "--windows")) == [1]
+    assert printed(play(world, script)) == [None]
+
+
 def test_opencv_needs_no_screen_and_a_camera_saves_what_it_sees(world):
     code = """
         import cv2, numpy
@@ -236,6 +249,28 @@ def test_a_fault_ends_the_match_with_its_cause(world, capsys, code, cause):
     assert (result["ended_by"], result["sim_time_s"]) == ("give_up", 0.48)
     assert result["controller_output"].startswith("so far\n")
     assert Path("o/controller.log").read_text() == result["controller_output"]
+
+
+def test_prints_show_the_game_time_and_a_breakpoint_takes_commands(world, capsys, monkeypatch):
+    class SlowTypist(io.StringIO):
+        def readline(self):
+            time.sleep(0.6)
+            return super().readline()
+
+    monkeypatch.setattr(sys, "stdin", SlowTypist("p answer * 2\nanswer = 5\nc\n"))
+    code = "answer = 21\nrobot.step(1024)\nprint('one\\ntwo')\nbreakpoint()\n"
+    result = play(world, write(START, code, PLAY_ON, "print(answer)"), "--controller-timeout", "1")
+    assert result["controller_end"] is None
+    shown = capsys.readouterr().out
+    assert "[  1.008] one\n[  1.008] two\n" in shown and "(Pdb) \n[  1.008] 42\n" in shown
+    assert "[  2.000] 5\n" in shown
+
+
+def test_a_match_starts_on_a_chosen_tile(world):
+    tile = next(t for t in load_world(world).tiles if (t.column, t.row) == (2, 1))
+    result = play(world, write(START, "robot.step(16)"), "--start", "2,1,left")
+    assert result["path"][0][1:] == pytest.approx([*tile.centre_xz, 1.5708], abs=1e-3)
+    assert result["conditions"] == {"start": "2,1,left"}
 
 
 def test_a_syntax_error_is_placed(world):
@@ -374,6 +409,8 @@ def test_a_robot_that_our_nodes_cannot_drive_is_played(world):
         ("--controller team/main.py --params p.yaml", "--params is for"),
         ("--controller team/main.py --record", "--record is for"),
         ("--controller team/main.py field.json", "field.json: a Webots controller can only play"),
+        ("--controller team/main.py --start 9,0", "--start 9,0: the tiles of builtin.wbt go from"),
+        ("--windows", "--windows needs --controller"),
         ("--python python3", "--python needs --controller"),
     ],
 )

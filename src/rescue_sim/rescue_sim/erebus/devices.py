@@ -1,6 +1,5 @@
 """The robot's devices on the simulator's side: their fixed facts, and what each one reads."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -94,7 +93,7 @@ class Readings:
         self._readers: dict[PartKind, Callable[[Part, int], Any]] = {
             PartKind.WHEEL: self._wheel_angle_rad,
             PartKind.GPS: self._place_and_velocity,
-            PartKind.INERTIAL_UNIT: self._angles_and_quaternion,
+            PartKind.INERTIAL_UNIT: self._quaternion,
             PartKind.GYRO: self._turn_rates,
             PartKind.ACCELEROMETER: self._acceleration,
             PartKind.DISTANCE_SENSOR: self._distance,
@@ -133,12 +132,10 @@ class Readings:
         """Return an inertial sensor's own axes in the map, as columns."""
         return self._history[tick].motion.pose.rotation @ part.rotation @ INERTIAL_TURN
 
-    def _angles_and_quaternion(self, part: Part, tick: int) -> tuple[list[float], list[float]]:
+    def _quaternion(self, part: Part, tick: int) -> list[float]:
         r, wxyz = MAP_FROM_WEBOTS.T @ self._axes(part, tick), np.empty(4)
         mujoco.mju_mat2Quat(wxyz, r.ravel())  # many times quicker than SciPy
-        pitch_rad = math.asin(min(max(r[1, 0], -1.0), 1.0))
-        angles_rad = [math.atan2(-r[1, 2], r[1, 1]), pitch_rad, math.atan2(-r[2, 0], r[0, 0])]
-        return angles_rad, wxyz[[1, 2, 3, 0]].tolist()
+        return wxyz[[1, 2, 3, 0]].tolist()
 
     def _turn_rates(self, part: Part, tick: int) -> list[float]:
         """Webots moves in whole ticks, so its rate is exactly the last tick's turn."""

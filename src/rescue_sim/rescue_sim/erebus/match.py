@@ -1,6 +1,6 @@
 """One Simulation-league match: the robot, its sensors and the referee, in step."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
@@ -8,12 +8,14 @@ from typing import Any
 from rescue_core.erebus.robot import PartKind, RobotDesign
 from rescue_core.errors import InputError
 
+from ..engine.pose import Pose
 from ..engine.stopwatch import Stopwatch
 from .conditions import Conditions
 from .devices import Facts, Readings, describe_devices
 from .drive import TICK_S, Command, Drive
 from .frames import direction_to_webots, to_webots, webots_yaw
 from .referee.referee import Referee
+from .referee.verdicts import Verdict
 from .seasons import SEASONS
 from .sensors import SensorRig
 from .webots.controller import Robot
@@ -21,6 +23,8 @@ from .worlds.loader import in_season
 from .worlds.model import Sign, World
 
 _COSTLY = ("Camera", "Lidar")  # timing a cheap sensor would cost more than reading it
+_NOISY = ("GPS", "Accelerometer", "Lidar")
+_DICE_STRIDE = 10_007  # more random numbers than any one sample takes
 
 
 class Match:
@@ -52,8 +56,12 @@ class Match:
             self.referee = Referee(world, conditions=self.conditions, sensor_count=sensor_count)
             self._drive = Drive(world, design, self.conditions)
             self._rig = SensorRig(world, design, self.conditions, seed)
+        self.design = design
+        self.on_verdict: Callable[[Verdict], None] = lambda verdict: None
         self._shown_found: set[Sign] = set()
         self._devices = describe_devices(design)
+        self._noisy = [name for name, facts in self._devices.items() if facts["kind"] in _NOISY]
+        self._first_dice = self._rig.random.bit_generator.state
         self._readings = Readings(design, self._drive, self._rig)
         self._motors = [wheel.device_names[0] for wheel in design.of_kind(PartKind.WHEEL)]
         self._in_flight: list[bytes] = []
@@ -73,6 +81,15 @@ class Match:
     def path(self) -> list[tuple[float, float, float, float]]:
         """The true time, x, z and yaw at every tick, in Webots' frame."""
         return self.referee.path
+
+    @property
+    def pose(self) -> Pose:
+        """The true pose of `base_link` in `map`."""
+        return self._drive.history[-1].motion.pose
+
+    @property
+    def rig(self) -> SensorRig:
+        return self._rig
 
     def describe(self) -> dict[str, Facts]:
         return self._devices
@@ -96,6 +113,17 @@ class Match:
         with self._stopwatch if self._devices[name]["kind"] in _COSTLY else nullcontext():
             return self._readings.measure(name, tick, fov_rad)
 
+    def sample(self, name: str, tick: int, fov_rad: float | None = None) -> Any:
+        """Like `measure`, but the noise does not depend on what else was measured before.
+
+        So a controller reads the same whether it gets every sample or only those that it asks for.
+        """
+        if name in self._noisy:
+            dice = self._rig.random.bit_generator
+            dice.state = self._first_dice
+            dice.advance((tick * len(self._noisy) + self._noisy.index(name)) * _DICE_STRIDE)  # type: ignore[attr-defined]
+        return self.measure(name, tick, fov_rad)
+
     def encode(self, name: str, image: bytes, suffix: str, quality: int) -> bytes:
         return self._readings.encode(name, image, suffix, quality)
 
@@ -117,7 +145,10 @@ class Match:
         velocity = direction_to_webots(motion.velocity_m_s) + direction_to_webots(motion.spin_rad_s)
         yaw_rad = webots_yaw(motion.quaternion_wxyz)
         position = to_webots(motion.position_m)
+        judged = len(self.referee.verdicts)
         ruling = self.referee.step(position, velocity, yaw_rad, self._wheel_speeds_rad_s())
+        if len(self.referee.verdicts) > judged:
+            self.on_verdict(self.referee.verdicts[-1])
         if ruling.relocation is not None:
             self._drive.relocate(ruling.relocation)
         self._drive.advance()

@@ -68,7 +68,7 @@ class SensorRig:
         self.conditions = conditions
         self.random = np.random.default_rng(seed)
         self._protos = world.protos
-        self._last_images: dict[Part, tuple[bytes, Bytes]] = {}  # a robot at rest sees the same
+        self._last_images: dict[Part, tuple[object, Bytes]] = {}  # a robot at rest sees the same
         self._directions = lidar_directions(conditions.lidar_offset_rays)
         self._signs = {
             sign: sign_patches(sign, world.protos, conditions)
@@ -101,17 +101,20 @@ class SensorRig:
     def image(self, part: Part, pose: Pose, fov_rad: float | None = None) -> Bytes:
         """Return a camera's or colour sensor's picture, perhaps zoomed: rows x columns x BGRA."""
         lens = lens_of(part) if fov_rad is None else lens_of(part)._replace(fov_rad=fov_rad)
-        own_view, pose_key = self._own_view(part, lens), _key_of(pose)
-        if part in self._last_images and self._last_images[part][0] == pose_key:
-            return self._last_images[part][1].copy()
+        key = lens, _key_of(pose)
+        if part not in self._last_images or self._last_images[part][0] != key:
+            self._last_images[part] = key, self.photograph(part, pose, lens)
+        return self._last_images[part][1].copy()
+
+    def photograph(self, part: Part, pose: Pose, lens: Lens) -> Bytes:
+        """Draw a picture afresh, which changes nothing that the robot will read."""
         lamp_m2 = _COLOUR_LAMP_M2 if part.kind is PartKind.COLOUR_SENSOR else 0.0
         lamp_m2 *= part.lamp_gain if isinstance(part, BuiltIn) else 1.0
         image, nearness = self._scene.photograph(_mounted(part, pose), lens, lamp_m2)
-        if own_view:
+        if own_view := self._own_view(part, lens):
             own_image, own_nearness = own_view
             hidden = own_nearness > nearness
             image[hidden] = own_image[hidden]
-        self._last_images[part] = pose_key, image.copy()
         return image
 
     def ranges(self, part: Part, pose: Pose) -> Array:
@@ -134,7 +137,6 @@ class SensorRig:
         if part not in self._own_images or self._own_images[part][0] != lens:
             view = self._body.photograph(_mounted(part, _ORIGIN), lens)
             self._own_images[part] = lens, view if view[1].any() else None
-            self._last_images.pop(part, None)
         return self._own_images[part][1]
 
 

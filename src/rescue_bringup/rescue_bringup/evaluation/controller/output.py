@@ -1,6 +1,7 @@
 """Keeps what a controller prints, within a bound."""
 
 import logging
+from collections.abc import Callable
 from pathlib import Path
 
 from rescue_core.errors import InputError
@@ -15,7 +16,8 @@ _log = logging.getLogger(__name__)
 class OutputLog:
     """A file with the start and the end of the output."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, on_output: Callable[[bytes], None] | None = None) -> None:
+        self._on_output = on_output
         try:
             self._file = path.open("wb", buffering=0)
         except OSError as error:
@@ -34,6 +36,8 @@ class OutputLog:
         self._total_bytes += len(data)
         self._tail += data
         del self._tail[:-TAIL_BYTES]
+        if self._on_output:
+            self._on_output(data)
 
     def close(self) -> None:
         unwritten = self._total_bytes - HEAD_BYTES

@@ -1,22 +1,18 @@
-"""A controller's process: its start, its requests and output, and its end."""
+"""A Python controller's process: its start, its requests and output, and its end."""
 
-import os
 import pickle
-import select
-import subprocess
-import sys
+from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rescue_sim.erebus import webots
-from rescue_sim.erebus.webots.controller.process.remote import PICKLE_PROTOCOL
+from rescue_sim.erebus.webots.controller.process.remote import PICKLE_PROTOCOL, open_end
+from rescue_sim.erebus.webots.controller.process.windows import WINDOWS_VARIABLE
 
-from . import reaper
+from .family import Family
 from .output import OutputLog
 from .program import Controller
-
-_CHUNK_BYTES = 1 << 16
 
 
 class Request(NamedTuple):
@@ -28,60 +24,39 @@ class Request(NamedTuple):
 class ControllerProcess(AbstractContextManager["ControllerProcess"]):
     """Use it in a `with` block, after which no process of the controller's is left."""
 
-    def __init__(self, controller: Controller, seed: int) -> None:
-        self.output = OutputLog(controller.log)
+    def __init__(
+        self, controller: Controller, seed: int, on_output: Callable[[bytes], None] | None = None
+    ) -> None:
+        self.output = OutputLog(controller.log, on_output)
         self.status, self.cpu_time_s = 0, 0.0  # known once it has ended
-        (requests, their_requests), (their_replies, replies) = os.pipe(), os.pipe()
-        self._printed, their_output = os.pipe()
-        self._requests, self._replies = os.fdopen(requests, "rb"), os.fdopen(replies, "wb")
-        theirs = [str(their_requests), str(their_replies)]
-        command = [controller.python, Path(webots.__file__).parent, *theirs, str(seed)]
-        self._reaper = subprocess.Popen(
-            [sys.executable, "-IS", reaper.__file__, ",".join(theirs), *command, controller.script],  # type: ignore[list-item]
-            stdin=subprocess.PIPE,
-            stdout=their_output,
-            stderr=their_output,
-            pass_fds=(their_requests, their_replies),
-            cwd=controller.script.parent,
-            env=os.environ | {"PYTHONHASHSEED": str(seed), "MPLBACKEND": "Agg"},
-            start_new_session=True,  # Ctrl-C is ours to handle
-        )
-        for descriptor in (their_requests, their_replies, their_output):
-            os.close(descriptor)
+        (requests, their_requests), (their_replies, replies) = (Family.new_channel() for _ in "ab")
+        self._requests, self._replies = open_end(requests, "rb"), open_end(replies, "wb")
+        theirs = their_requests, their_replies
+        command = controller.python, Path(webots.__file__).parent, *theirs, seed, controller.script
+        variables = {"PYTHONHASHSEED": str(seed), **dict(controller.variables)}
+        variables |= {WINDOWS_VARIABLE: "1"} if controller.windows else {"MPLBACKEND": "Agg"}
+        if not controller.terminal:
+            variables["PYTHONBREAKPOINT"] = "0"  # nobody is there to answer
+        folder = controller.script.parent
+        self._family = Family([*map(str, command)], folder, variables, theirs, self.output.add)
 
     def __exit__(self, *_: object) -> None:
-        assert self._reaper.stdin
-        self._reaper.stdin.close()
-        while self._read_output():
-            pass
-        status, usage = os.wait4(self._reaper.pid, 0)[1:]
-        self.status = self._reaper.returncode = os.waitstatus_to_exitcode(status)
-        self.cpu_time_s = usage.ru_utime + usage.ru_stime
+        self.status, self.cpu_time_s = self._family.end()
         self.output.close()
-        os.close(self._printed)
         self._requests.close()
-        with suppress(BrokenPipeError):
+        with suppress(ConnectionError):
             self._replies.close()
 
     def next_request(self, timeout_s: float) -> Request | None:
         """Return None if none came. Raise `EOFError` once the controller has ended."""
-        sources = [self._printed] if self._requests.closed else [self._printed, self._requests]
-        ready = select.select(sources, [], [], timeout_s)[0]  # type: ignore[type-var]
-        if self._printed in ready and not self._read_output():
-            raise EOFError  # the reaper holds this pipe open to the last
-        if self._requests in ready:
+        if self._family.wait_for([] if self._requests.closed else [self._requests], timeout_s):
             try:
                 return Request(*pickle.load(self._requests))
-            except (EOFError, pickle.UnpicklingError):
+            except (EOFError, ConnectionError, pickle.UnpicklingError):
                 self._requests.close()
         return None
 
     def reply(self, answer: object) -> None:
-        with suppress(BrokenPipeError):
+        with suppress(ConnectionError):
             self._replies.write(pickle.dumps(answer, PICKLE_PROTOCOL))
             self._replies.flush()
-
-    def _read_output(self) -> bool:
-        data = os.read(self._printed, _CHUNK_BYTES)
-        self.output.add(data)
-        return bool(data)

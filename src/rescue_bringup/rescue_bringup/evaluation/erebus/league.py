@@ -1,8 +1,9 @@
 """The Simulation league, as the commands see it."""
 
+import math
 import time
 from collections.abc import Sequence
-from dataclasses import Field, fields
+from dataclasses import Field, asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,13 +23,14 @@ from rescue_sim.erebus.generator.contacts import add_contact_tiles
 from rescue_sim.erebus.generator.generate import generate_world
 from rescue_sim.erebus.seasons import SEASONS
 from rescue_sim.erebus.worlds.loader import MAX_WORLD_BYTES, load_world
-from rescue_sim.erebus.worlds.model import World
+from rescue_sim.erebus.worlds.model import Placement, World
 
-from ..league import Entry, Figure, Json, League, Played, Progress, Rows, Setup
+from ..league import Entry, Figure, Json, League, Played, Progress, Rows, Setup, Start
 from . import analysis
 from .description import describe_world
 
 STEPS_PER_PATH_POINT = 10
+_YAWS_RAD = {"up": 0.0, "left": math.pi / 2, "down": math.pi, "right": -math.pi / 2}
 
 
 class SimulationLeague(League[World]):
@@ -59,6 +61,18 @@ class SimulationLeague(League[World]):
         unused += ["repeat_penalty"] * (not rules.judges_nearest_token)
         unused += ["face_style"] * (not rules.victims_are_faces)
         return [f for f in fields(Conditions) if f.metadata and f.name not in unused]
+
+    def with_start(self, world: World, start: Start) -> World:
+        where = f"--start {start.column},{start.row}"
+        if start.column >= world.columns or start.row >= world.rows:
+            last = f"{world.columns - 1},{world.rows - 1}"
+            raise InputError(f"{where}: the tiles of {world.path.name} go from 0,0 to {last}")
+        tile = world.tiles[start.column * world.rows + start.row]
+        if tile.hole or not tile.floor:
+            raise InputError(f"{where}: this tile has no floor")
+        if any(world.tile_at(*place) is tile for place in world.obstacles_xz):
+            raise InputError(f"{where}: an obstacle stands on this tile")
+        return replace(world, start=Placement(*tile.centre_xz, _YAWS_RAD[start.heading]))
 
     def describe(self, world: World) -> Json:
         return describe_world(world)
@@ -109,7 +123,6 @@ class SimulationLeague(League[World]):
 
     def play(self, setup: Setup[World], seed: int, show: Progress) -> Played:
         from rescue_bringup.evaluation.controller.play import Outcome, play_controller
-        from rescue_bringup.evaluation.erebus.compose import drive
         from rescue_sim.erebus.match import Match
 
         started_s = time.process_time()
@@ -126,6 +139,8 @@ class SimulationLeague(League[World]):
         if setup.controller:
             outcome = play_controller(match, setup.controller, seed, on_tick)
         else:
+            from rescue_bringup.evaluation.erebus.compose import drive
+
             parameters = setup.entry.parameters
             logger = drive(match.robot, setup.robot_path, parameters, on_tick, setup.new_graph)
         cpu_time_s = time.process_time() - started_s + outcome.cpu_time_s
@@ -140,6 +155,7 @@ class SimulationLeague(League[World]):
             **referee.result(),
             **outcome.fields,
             "tokens": tokens,
+            "reports": [asdict(verdict) for verdict in referee.verdicts],
             "wrong_cells": referee.map_score.wrong_cells if referee.map_score else (),
             "path": np.round(referee.path[::STEPS_PER_PATH_POINT], 4).tolist(),
         }

@@ -102,7 +102,7 @@ def _play(setup: Setup[Any], seed: int, folder: Path, show: Progress) -> tuple[R
         "strategy": setup.entry.strategy,
         "robot": setup.robot_path.name,
         "rough": setup.rough,
-        "conditions": setup.conditions,
+        "conditions": setup.conditions | ({"start": str(setup.start)} if setup.start else {}),
         "time_limit_s": setup.time_limit_s,
         "notices": setup.league.match_notices(setup.world),
         "fingerprint": setup.fingerprint,

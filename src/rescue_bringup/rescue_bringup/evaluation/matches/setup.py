@@ -3,13 +3,14 @@
 import hashlib
 import json
 import sys
+import uuid
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from rescue_bringup.evaluation.controller.program import Controller
+from rescue_bringup.evaluation.controller.program import REMOTE, Controller
 from rescue_bringup.evaluation.controller.sources import digest_of, folder_digest
-from rescue_bringup.evaluation.league import Json, League, Setup
+from rescue_bringup.evaluation.league import Json, League, Setup, Start
 from rescue_bringup.evaluation.leagues import league_of
 from rescue_bringup.node_lists.robots import check_robot_league
 from rescue_bringup.paths import config_dir
@@ -34,6 +35,7 @@ def load_setup(
     season: int | None = None,
     conditions: Mapping[str, Any] | None = None,
     time_limit_s: int | None = None,
+    start: Start | None = None,
 ) -> Setup[Any]:
     """Read the user's files; None stands for the built-in one."""
     world_path = world_path or config_dir() / "worlds" / _BUILT_IN_WORLDS[season or FIRST_SEASON]
@@ -44,17 +46,14 @@ def load_setup(
     fixed = _checked_conditions(league, season, conditions or {})
     if time_limit_s:
         world = league.with_time_limit(world, time_limit_s)
+    if start:
+        world = league.with_start(world, start)
     if robot_path:
         check_robot_league(robot_path, league.name)
     player: list[object]
     if controller:
         entry = league.enter_controller(world, robot_path, controller.script.name)
-        player = [
-            robot_path and content_digest(robot_path),
-            controller,
-            digest_of(controller.script),
-        ]
-        player += [folder_digest(controller.script.parent), libraries_of(controller.python)]
+        player = [robot_path and content_digest(robot_path), _controller_digest(controller)]
         robot_path = robot_path or DEFAULT_ROBOT
     else:
         robot_path = robot_path or config_dir() / "robots" / league.default_robot_in(season)
@@ -64,7 +63,7 @@ def load_setup(
     inputs = [
         [content_digest(world.path), player, code_digest(), libraries_of(sys.executable)],
         [world.path.name, robot_path.name, league.outside_inputs(world), entry.parameters, rough],
-        [season, fixed, time_limit_s],
+        [season, fixed, time_limit_s, start],
     ]
     text = json.dumps(inputs, sort_keys=True, default=str)
     fingerprint = hashlib.sha256(text.encode()).hexdigest()
@@ -79,7 +78,16 @@ def load_setup(
         season=season,
         conditions=fixed,
         time_limit_s=time_limit_s,
+        start=start,
     )
+
+
+def _controller_digest(controller: Controller) -> list[object]:
+    if controller is REMOTE:
+        return [uuid.uuid4().hex]  # nobody knows what will connect
+    script, python = controller.script, controller.python
+    files = digest_of(script), folder_digest(script.parent)
+    return [script, controller.timeout_s, *files, python, python and libraries_of(python)]
 
 
 def _checked_conditions(league: League[Any], season: int, given: Mapping[str, Any]) -> Json:

@@ -14,6 +14,7 @@ from .battery import Battery
 from .clocks import Clocks
 from .packets import Matrix, Report
 from .scorer import MapScore, score_map
+from .verdicts import Verdict, explain, too_early
 
 REPORT_STOP_S = 1.0
 STUCK_S = 20.0
@@ -59,6 +60,7 @@ class Referee:
         self.score = 0.0
         self.ended_by = ""
         self.events: list[Event] = []
+        self.verdicts: list[Verdict] = []  # one for each report
         self.found: set[Sign] = set()
         self.right_type: set[Sign] = set()
         self.unvisited = rules.scoring_checkpoints(world)
@@ -193,6 +195,8 @@ class Referee:
             self._finish("exit")
         elif self.clocks.still_s < REPORT_STOP_S:
             self._log("ignored", detail="sent before the robot had been still for 1 s")
+            if isinstance(message, Report):
+                self._note_verdict(message, *too_early(self.clocks.still_s, REPORT_STOP_S), 0.0)
         elif isinstance(message, Report):
             self._judge(message)
         else:
@@ -215,6 +219,8 @@ class Referee:
             candidates = [t for t in candidates if t.kind == kind and t not in self.found]
         token = min(candidates, key=miss_m, default=None)
         detail = f"{report.code} at ({report.x:.2f}, {report.z:.2f})"
+        why = explain(self.world, report, (self._x, self._z), self._radius_m, token, self.found)
+        before = self.score
         if token in self.found and not self._repeat_penalty:
             self._log("ignored", detail=f"{detail}, where the token is found already")
         elif token in self.found:
@@ -223,6 +229,13 @@ class Referee:
             self._log("misidentification", rules.PENALTY_POINTS, detail)
         else:
             self._identify(token, report.code)
+        self._note_verdict(report, *why, round(self.score - before, 2))
+
+    def _note_verdict(self, report: Report, reason: str, detail: str, points: float) -> None:
+        times_s = self.clocks.game_s, self.clocks.sim_s
+        self.verdicts.append(
+            Verdict(*times_s, report.code, report.x, report.z, reason, points, detail)
+        )
 
     def _identify(self, token: Sign, code: str) -> None:
         self.found.add(token)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .lacking import lacks
-from .session import TICK_MS, Port, Session, ticks_in
+from .session import TICK_MS, Port, Session
 
 
 def fact(key: str) -> tuple[Callable[[Any], Any], property]:
@@ -46,8 +46,7 @@ class Sensor(Device):
             self.enable(TICK_MS if sampling_period is None else sampling_period)
 
     def enable(self, p: int) -> None:
-        port = self._port
-        port.period_ticks, port.period_ms, port.enabled_tick = ticks_in(p), p, port.session.tick
+        self._port.enable(p)
 
     def disable(self) -> None:
         self.enable(0)
@@ -58,14 +57,8 @@ class Sensor(Device):
     sampling_period = property(getSamplingPeriod, lambda self, p: self.enable(p or 0))
 
     def _sample(self, before_first: Any) -> Any:
-        port, now = self._port, self._port.session.tick
-        elapsed = now - port.enabled_tick
-        if 0 < port.period_ticks <= elapsed:
-            tick = now - elapsed % port.period_ticks
-            if port.sample is None or port.sample[0] != tick:
-                reading = port.session.link.measure(port.name, tick, port.values.get("zoom_rad"))
-                port.sample = tick, reading
-        return before_first if port.sample is None else port.sample[1]
+        reading = self._port.read()
+        return before_first if reading is None else reading
 
 
 class LED(Device):

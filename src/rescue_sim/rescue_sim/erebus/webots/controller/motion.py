@@ -101,10 +101,15 @@ class InertialUnit(Sensor):
     """The orientation, without noise. Roll is about x, pitch about z and yaw about y."""
 
     def getRollPitchYaw(self) -> list[float]:
-        return list(self._sample((_UNKNOWN, None))[0])
+        x, y, z, w = self.getQuaternion()
+        return [
+            math.atan2(2 * x * w - 2 * y * z, 1 - 2 * x * x - 2 * z * z),
+            math.asin(min(max(2 * x * y + 2 * z * w, -1.0), 1.0)),
+            math.atan2(2 * y * w - 2 * x * z, 1 - 2 * y * y - 2 * z * z),
+        ]
 
     def getQuaternion(self) -> list[float]:
-        return list(self._sample((None, (math.nan,) * 4))[1])
+        return list(self._sample((math.nan,) * 4))
 
     roll_pitch_yaw, quaternion = property(getRollPitchYaw), property(getQuaternion)
     getNoise, noise = constant(0.0)

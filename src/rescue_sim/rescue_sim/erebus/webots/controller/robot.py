@@ -10,7 +10,7 @@ from .lacking import lacks
 from .motion import GPS, Accelerometer, Gyro, InertialUnit, Motor, PositionSensor
 from .optics import Camera, DistanceSensor, Lidar
 from .radio import Emitter, Receiver
-from .session import TICK_MS, Link, Session, ticks_in, warn, world_time_s
+from .session import ROBOT_MODEL, ROBOT_NAME, TICK_MS, Link, Session, ticks_in, warn, world_time_s
 
 _SENSORS = (GPS, Accelerometer, Gyro, InertialUnit, PositionSensor, Camera, DistanceSensor, Lidar)
 _CLASSES = {kind.__name__: kind for kind in (*_SENSORS, Motor, Emitter, Receiver, LED)}
@@ -86,8 +86,8 @@ class Robot:
 
     time, number_of_devices = property(getTime), property(getNumberOfDevices)
     getBasicTimeStep, basic_time_step = constant(float(TICK_MS))
-    getName, name = constant("Erebus_Bot")
-    getModel, model = constant("GCtronic e-puck")
+    getName, name = constant(ROBOT_NAME)
+    getModel, model = constant(ROBOT_MODEL)
     getMode, mode = constant(MODE_SIMULATION)
     getSupervisor, supervisor = constant(False)
     getSynchronization, synchronization = constant(True)

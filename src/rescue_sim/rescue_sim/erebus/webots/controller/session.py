@@ -8,6 +8,7 @@ import sys
 from collections import deque
 from typing import Any, ClassVar, Protocol
 
+ROBOT_NAME, ROBOT_MODEL = "Erebus_Bot", "GCtronic e-puck"
 TICK_MS = 16
 REFEREE_CHANNEL = 1
 EVERY_CHANNEL = -1
@@ -57,6 +58,29 @@ class Port:
         self.values = dict(facts)  # its facts, and the settings that start from them
         self.period_ms = self.period_ticks = self.enabled_tick = 0
         self.sample: tuple[int, Any] | None = None
+        self._earlier_tick = 0  # of the last sample before it was enabled anew
+
+    def enable(self, period_ms: int) -> None:
+        self._earlier_tick = self.sampled_tick()
+        self.period_ticks, self.period_ms = ticks_in(period_ms), period_ms
+        self.enabled_tick = self.session.tick
+
+    def sampled_tick(self) -> int:
+        """Return when the last whole period ended, or 0 if none has."""
+        elapsed = self.session.tick - self.enabled_tick
+        if 0 < self.period_ticks <= elapsed:
+            return self.session.tick - elapsed % self.period_ticks
+        return self._earlier_tick
+
+    def read(self) -> Any:
+        """Return the last sample, or None. It is worked out only now."""
+        tick = self.sampled_tick()
+        if tick and (self.sample is None or self.sample[0] != tick):
+            self.sample = (
+                tick,
+                self.session.link.measure(self.name, tick, self.values.get("zoom_rad")),
+            )
+        return self.sample and self.sample[1]
 
 
 class Session:
@@ -71,11 +95,15 @@ class Session:
         self.orders: dict[str, tuple[float, float]] = {}
         self.outbox: list[bytes] = []
         self.inbox: deque[bytes] = deque()
+        self._arrived: list[bytes] = []  # these wait for the end of the receiver's period
 
     @classmethod
     def current(cls) -> Session:
+        """A controller that `rescue` did not start joins the match of `rescue serve`."""
         if cls.joined is None:
-            raise RuntimeError("no match to join: run this with `rescue play --controller`")
+            from .process.served import join_served_match
+
+            cls.joined = join_served_match()
         return cls.joined
 
     def take_unsent(self) -> tuple[dict[str, tuple[float, float]], list[bytes]]:
@@ -86,10 +114,14 @@ class Session:
         self, ticks: int, orders: dict[str, tuple[float, float]], packets: list[bytes]
     ) -> bool:
         """Say whether the match goes on. A disabled receiver loses whatever arrives."""
+        before = self.tick
         self.tick, goes_on, replies = self.link.advance(ticks, orders, packets)
         receiver = self.ports["receiver"]
         if receiver.period_ms and reaches_referee(receiver):
-            self.inbox.extend(replies)
+            self._arrived += replies
+        if self._arrived and receiver.sampled_tick() > before:
+            self.inbox.extend(self._arrived)
+            self._arrived.clear()
         return goes_on
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import threading  # noqa: F401 (it must bind the true clock, for its timeouts)
 import time
 from time import monotonic
@@ -56,6 +57,6 @@ class ThinkingTime:
         self._since_s = self._now_s()
 
     def _now_s(self) -> float:
-        if self._statistics is None:
+        if sys.platform == "win32" or self._statistics is None:
             return monotonic()
         return monotonic() - int(os.pread(self._statistics, 100, 0).split()[1]) / 1e9

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import pickle
+import socket
 import sys
 import threading
-from typing import Any
+from typing import Any, BinaryIO
 
 from ..session import TICK_MS
 from .clocks import Pace, ThinkingTime
@@ -14,11 +15,20 @@ from .clocks import Pace, ThinkingTime
 PICKLE_PROTOCOL = 4
 
 
+def open_end(descriptor: int, mode: Any) -> BinaryIO:
+    """Open one end of a channel. Windows can wait only for a socket; elsewhere it is a pipe."""
+    if sys.platform == "win32":
+        with socket.socket(fileno=descriptor) as end:  # the file keeps it open
+            end.set_inheritable(False)
+            end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return end.makefile(mode)
+    os.set_inheritable(descriptor, False)
+    return os.fdopen(descriptor, mode)
+
+
 class RemoteLink:
     def __init__(self, requests_fd: int, replies_fd: int) -> None:
-        for descriptor in (requests_fd, replies_fd):
-            os.set_inheritable(descriptor, False)
-        self._requests, self._replies = os.fdopen(requests_fd, "wb"), os.fdopen(replies_fd, "rb")
+        self._requests, self._replies = open_end(requests_fd, "wb"), open_end(replies_fd, "rb")
         self._lock = threading.RLock()
         self._owner = os.getpid()
         self._pace, self._thinking = Pace(), ThinkingTime()
@@ -48,6 +58,10 @@ class RemoteLink:
         """Pass on news, unless this is a process that the controller forked."""
         if os.getpid() == self._owner:
             self._call(name, *arguments)
+
+    def read_line(self) -> bytes:
+        """Return a line that the user types at the simulator's terminal, or nothing at its end."""
+        return self._call("read_line") if os.getpid() == self._owner else b""
 
     def _call(self, name: str, *arguments: object) -> Any:
         if os.getpid() != self._owner:

@@ -19,7 +19,8 @@ from ..lacking import NotSimulated
 from ..session import Session
 from .imports import after_loading, watch_imports
 from .remote import RemoteLink
-from .windows import hide_windows
+from .terminal import typed_lines
+from .windows import WINDOWS_VARIABLE, hide_windows, show_windows
 
 _NOT_THE_TEAMS = (sys.prefix + os.sep, sys.base_prefix + os.sep, str(Path(__file__).parents[1]))
 
@@ -28,13 +29,15 @@ def run(requests_fd: int, replies_fd: int, seed: int, script: str) -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
     faulthandler.enable()
-    faulthandler.register(signal.SIGUSR1, chain=True)  # says where it was, and ends it
+    if sys.platform != "win32":
+        faulthandler.register(signal.SIGUSR1, chain=True)  # says where it was, and ends it
     link = RemoteLink(requests_fd, replies_fd)
     session = Session.joined = Session(link)
+    sys.stdin = typed_lines(link.read_line)
 
     def on_import(spec: ModuleSpec) -> None:
         if spec.name == "cv2":
-            after_loading(spec, hide_windows)
+            after_loading(spec, show_windows if os.environ.get(WINDOWS_VARIABLE) else hide_windows)
         if spec.origin and _is_the_teams(spec.origin):
             link.tell("imported", os.path.realpath(spec.origin))
 
@@ -85,5 +88,7 @@ def _in_words(error: BaseException) -> str:
     place = f" at {Path(places[-1][0]).name} line {places[-1][1]}" if places else ""
     if isinstance(error, NotSimulated):
         return f"used {error}{place}, which this simulator lacks"
+    if type(error).__name__ == "BdbQuit":
+        return f"was quit in the debugger{place}"
     detail = error.msg if isinstance(error, SyntaxError) else error
     return f"crashed{place} with {type(error).__name__}: {detail}".rstrip(": ")

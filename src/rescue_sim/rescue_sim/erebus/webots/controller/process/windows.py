@@ -1,13 +1,24 @@
-"""OpenCV's windows, for a match that has no screen and nobody to press a key."""
+"""OpenCV's windows. Unless the user asks for them, nobody is there to look or to press a key."""
 
 from __future__ import annotations
 
+import re
 from types import ModuleType
 
+from ..session import warn
+
+WINDOWS_VARIABLE = "RESCUE_WINDOWS"
 _IGNORED = """imshow namedWindow destroyWindow destroyAllWindows moveWindow resizeWindow
     setWindowTitle setWindowProperty setMouseCallback startWindowThread setTrackbarMin
     setTrackbarMax"""
 _NO_KEY = -1
+
+
+def show_windows(cv2: ModuleType) -> None:
+    """Leave them as they are, if this build of OpenCV has any."""
+    if re.search(r"GUI: +NONE", cv2.getBuildInformation()):
+        warn("this OpenCV has no windows; give --python an environment with opencv-python")
+        hide_windows(cv2)
 
 
 def hide_windows(cv2: ModuleType) -> None:
