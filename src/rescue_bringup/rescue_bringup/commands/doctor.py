@@ -7,7 +7,6 @@ from pathlib import Path
 
 from rescue_bringup.workshop import installation
 from rescue_bringup.workshop.findings import Finding
-from rescue_core.errors import InputError
 
 from . import options, pi_options
 
@@ -26,15 +25,14 @@ def add_parser(subparsers: options.Subparsers) -> None:
     for name, does in _TRIALS.items():
         parser.add_argument(f"--{name}", action="store_true", help=does)
     parser.add_argument("--photos", type=Path, metavar="DIR", help="save photos for training")
-    parser.add_argument("--simulate", action="store_true", help="on simulated chips, with no Pi")
+    pi_options.add_simulate(parser, "check a simulated robot, built as its file says")
 
 
 def run(arguments: argparse.Namespace) -> int:
     """Print a line for each thing. Any fault makes the exit status 1."""
     trials = [name for name in (*_TRIALS, "photos") if vars(arguments)[name]]
-    if arguments.simulate and trials:
-        raise InputError(f"--{trials[0]} needs the real robot: leave out --simulate")
-    on_a_pi = installation.is_raspberry_pi()
+    pi_options.check_simulate(arguments)
+    on_a_pi = installation.is_raspberry_pi() and not arguments.simulate
     faults = _show(installation.check_installation(on_a_pi))
     wants_robot = trials or arguments.robot or arguments.params or arguments.simulate
     if not (on_a_pi or wants_robot):
@@ -46,10 +44,13 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _examine(arguments: argparse.Namespace) -> Iterator[Finding]:
+    from rescue_bringup.evaluation.maze.fitness import flaws_of
     from rescue_bringup.workshop import trials
     from rescue_bringup.workshop.probes import check, probe_devices
 
     with pi_options.open_rig(arguments, arguments.simulate) as rig:
+        for flaw in flaws_of(rig.robot, pi_options.season(arguments)):
+            yield Finding(flaw.part, False if flaw.is_fatal else None, flaw.message)
         for finding in probe_devices(rig):
             yield finding
             if finding.name == "pins" and not finding.is_well:
@@ -67,6 +68,6 @@ def _show(findings: Iterable[Finding]) -> list[str]:
     faults = []
     for finding in findings:
         print(finding, flush=True)
-        if finding.is_well is False:
+        if finding.is_well is False and finding.name not in faults:
             faults.append(finding.name)
     return faults

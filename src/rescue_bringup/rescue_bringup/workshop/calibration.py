@@ -3,11 +3,12 @@
 import math
 import statistics
 from contextlib import suppress
+from operator import methodcaller
 
 import numpy as np
 
 from rescue_bringup.workshop import motion
-from rescue_bringup.workshop.floors import ORDER, FloorCalibration
+from rescue_bringup.workshop.floors import FloorCalibration
 from rescue_bringup.workshop.rig import TICK_S, Rig, Trouble
 from rescue_bringup.workshop.robot_file import Changes, Key, RobotFile
 from rescue_core.maze.rules import TILE_M
@@ -30,14 +31,19 @@ def floors(rig: Rig, file: RobotFile) -> Changes:
     """The routine of the field, with its prompts on the screen. It saves as it goes."""
     board, sensor = rig.hardware.board, FloorSensor(rig.hardware)
     routine = FloorCalibration(file, board.now_s(), rig.say)
+    served = 0
     try:
         while not routine.is_over:
+            if rig.bench and served < routine.asked:
+                served = routine.asked
+                rig.bench.stand_on(routine.left[0])
+                rig.bench.flick_switch()
             rig.sleep(TICK_S)
-            routine.update(board.now_s(), rig.hardware.switch.is_active, sensor.light())
+            routine.update(board.now_s(), rig.hardware.switch.says_run, sensor.light())
             rig.led.value = routine.led
     finally:
         rig.led.off()
-    if len(routine.left) >= len(ORDER) - 1:
+    if not any(vars(routine.floors).values()):
         raise Trouble("no floor was measured against white")
     return {
         ("floors", name): list(shares) for name, shares in vars(routine.floors).items() if shares
@@ -55,7 +61,8 @@ def tofs(rig: Rig, passage_m: float) -> Changes:
         }
         if not facing:
             continue
-        rig.ask(f"Push the robot's {side} flat against one wall of the passage.")
+        words = f"Push the robot's {side} flat against one wall of the passage."
+        rig.request(words, methodcaller("push_in_passage", yaw_deg))
         ranges_m = rig.ranges_m(_TOF_LISTEN_S)
         cos, sin = math.cos(math.radians(yaw_deg)), math.sin(math.radians(yaw_deg))
         half_m = (abs(cos) * robot.body.length_m + abs(sin) * robot.body.width_m) / 2
@@ -76,7 +83,8 @@ def tofs(rig: Rig, passage_m: float) -> Changes:
 
 def motors(rig: Rig) -> Changes:
     """Run each motor flat out, for the top speed and for the trims that make them alike."""
-    rig.ask("Put the robot on a box, with its wheels in the air and its battery full.")
+    words = "Put the robot on a box, with its wheels in the air and its battery full."
+    rig.request(words, lambda bench: bench.put_on_box())
     rig.wait_for_switch()
     with_encoders = {i: m for i, m in enumerate(rig.robot.drive.motors) if m.encoder_pins}
     rpms = {i: rig.spin(m, 1.0)[m] * _S_PER_MINUTE for i, m in with_encoders.items()}
@@ -91,7 +99,8 @@ def motors(rig: Rig) -> Changes:
 
 def wheels(rig: Rig) -> Changes:
     """Set what the encoders counted against a tape measure."""
-    rig.ask(f"Mark where the robot stands, with {WHEEL_RUN_M + TILE_M:.1f} m free ahead of it.")
+    words = f"Mark where the robot stands, with {WHEEL_RUN_M + TILE_M:.1f} m free ahead of it."
+    rig.request(words, lambda bench: bench.stand_on("white"))
     counted_m = motion.drive(rig, WHEEL_RUN_M).distance_m
     drive = rig.robot.drive
     ratio = _ask_length_m(rig, "How far did it go, in mm?") / counted_m
@@ -107,9 +116,10 @@ def cameras(rig: Rig) -> Changes:
     """Find the gains that make a white wall white."""
     changes: dict[Key, float] = {}
     for index, mount in enumerate(rig.robot.cameras):
-        if mount.kind != "usb":
+        if not mount.sends_pictures:
             continue
-        rig.ask(f"Stand the robot with a bare white wall before {mount.name}.")
+        words = f"Stand the robot with a bare white wall before {mount.name}."
+        rig.request(words, methodcaller("face_bare_wall", mount.yaw_deg))
         pictures = np.array(list(rig.pictures(mount, _PICTURES)))
         rows, columns = (slice(size // 4, size * 3 // 4) for size in pictures.shape[1:3])
         levels = np.median(pictures[:, rows, columns].reshape(-1, 3), axis=0)
@@ -124,7 +134,8 @@ def cameras(rig: Rig) -> Changes:
 
 def _ask_length_m(rig: Rig, question: str) -> float:
     while True:
-        answer = rig.ask(question).lower().replace(",", ".").strip().removesuffix("mm")
+        answer = rig.request(question, lambda bench: f"{bench.metres_from_mark() * _MM_PER_M:.0f}")
+        answer = answer.lower().replace(",", ".").strip().removesuffix("mm")
         with suppress(ValueError):
             if 0 < float(answer) < math.inf:
                 return float(answer) / _MM_PER_M

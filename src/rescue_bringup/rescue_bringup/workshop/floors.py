@@ -18,6 +18,7 @@ ORDER = ("white", "black", "silver", "blue", "red")
 PATIENCE_S = 15.0  # for each flick
 
 _READINGS = 10
+_TRIES = 2  # for each floor but white: silver may really look like white
 _REFUSAL_S, _FLICKER_S = 1.5, 0.1
 _FLICKS_TO_BEGIN, _FLICKS_WITHIN_S = 3, 4.0
 _DIMMEST_WHITE = 0.02  # of full scale
@@ -40,7 +41,7 @@ class FloorCalibration:
         self.floors = Floors()
         self._readings: list[Sequence[float]] | None = None
         self._asked_s, self._refused_s = time_s, -math.inf
-        self.left = list(ORDER)
+        self.left, self.asked, self._refusals = list(ORDER), 0, 0
         self.is_over, self.led = False, True
         self._ask()
 
@@ -62,18 +63,26 @@ class FloorCalibration:
     def _finish_floor(self, time_s: float, readings: list[Sequence[float]]) -> None:
         try:
             self._take(self.left[0], readings)
-            self._say(f"Took {self.left.pop(0)}.")
+            self._move_on("Took")
         except InputError as error:
             self._refused_s = time_s
             self._say(f"Refused {self.left[0]}: {error}")
+            self._refusals += 1
+            if self._refusals >= _TRIES and self._white is not None:
+                self._move_on("Left out")
         self._ask()
+
+    def _move_on(self, verdict: str) -> None:
+        self._say(f"{verdict} {self.left.pop(0)}.")
+        self._refusals = 0
 
     def _ask(self) -> None:
         if self.left:
+            self.asked += 1
             self._say(f"Stand the robot on {self.left[0]}, and flick the switch on and off.")
 
     def _take(self, name: str, readings: list[Sequence[float]]) -> None:
-        good = [light for light in readings if not math.isnan(sum(light))]
+        good = [np.nan_to_num(row, nan=row[-1]) for row in readings if not math.isnan(row[-1])]
         if len(good) < _READINGS / 2:
             raise InputError("the colour sensor does not answer; run `rescue doctor`")
         light = Counts(*np.median(good, axis=0).tolist())
@@ -81,6 +90,8 @@ class FloorCalibration:
             if light.clear < _DIMMEST_WHITE or min(light) <= 0 or max(light) >= 1:
                 raise InputError("too dark or too bright; check the lamp and colour.gain")
             self._white = light
+            if np.isnan(readings).all(axis=0).any():  # a sensor of one channel cannot name red
+                self.left.remove("red")
             return
         shares = np.maximum(np.divide(light, self._white), _LEAST_SHARE).round(3).tolist()
         floors = replace(self.floors, **{name: tuple(shares)})

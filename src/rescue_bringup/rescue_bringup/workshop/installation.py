@@ -40,7 +40,7 @@ def is_raspberry_pi() -> bool:
 
 def require_raspberry_pi() -> None:
     if not is_raspberry_pi():
-        raise InputError("this is not a Raspberry Pi; `rescue play FIELD.json` simulates one")
+        raise InputError("this is not a Raspberry Pi; add --simulate to rehearse without one")
 
 
 def check_installation(on_a_pi: bool) -> Iterator[Finding]:
@@ -52,7 +52,7 @@ def check_installation(on_a_pi: bool) -> Iterator[Finding]:
     if all(library.is_well for library in libraries):
         yield _letter_model()
     missing = [module for module in ("mujoco", "numba") if not find_spec(module)]
-    without = f"no {' or '.join(missing)}, which only `rescue play` and `bench` need"
+    without = f"no {' or '.join(missing)}, which only `rescue play`, `bench` and --simulate need"
     yield Finding("simulator", None, without) if missing else Finding("simulator", True, "present")
 
 

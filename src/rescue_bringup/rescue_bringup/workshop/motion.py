@@ -1,24 +1,27 @@
-"""A straight line and a turn, under the same wheel control as a run."""
+"""A straight line, a turn and a rocking motion, under the same wheel control as a run."""
 
 import math
 import statistics
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import NamedTuple
 
+import numpy as np
+
 from rescue_bringup.workshop.rig import Rig, Trouble
-from rescue_core.geometry import wrap_angle
+from rescue_core.geometry import Floats, wrap_angle
 from rescue_drivers.maze.device import Level
 from rescue_drivers.maze.pi_chips.bno055 import yaw_rad
 from rescue_drivers.maze.wheels import Wheels
 
 _SPEED_M_S, _CREEP_M_S = 0.12, 0.02
 _TURN_RAD_S, _CREEP_RAD_S = 1.5, 0.4
-_GAIN_PER_S = 4.0
+_GAIN_PER_S, _ROCK_GAIN_PER_S = 4.0, 1.5  # the second is low enough for a late gyro
 _MOST_VEER_RAD = math.radians(20)
 _NEAREST_WALL_M = 0.03
 _AHEAD_DEG = 15
 _TIMEOUT_S, _SETTLE_S = 15.0, 0.4
+_ROCK_PERIOD_S, _ROCKS = 2.5, 5
 _MOST_MISSED_SAMPLES = 5
 _CHECK_WIRING = "run `rescue doctor --wiring`"
 
@@ -26,6 +29,14 @@ _CHECK_WIRING = "run `rescue doctor --wiring`"
 class Travel(NamedTuple):
     distance_m: float  # by the encoders
     turn_rad: float  # by the gyro
+
+
+class Track(NamedTuple):
+    """Where a rocking robot was at each tick."""
+
+    times_s: Floats
+    places: Floats  # by the encoders: metres ahead, or in a turn, how far the right side leads
+    turns_rad: Floats  # by the gyro
 
 
 def drive(rig: Rig, distance_m: float) -> Travel:
@@ -56,6 +67,34 @@ def turn_left(rig: Rig, angle_rad: float) -> Travel:
         return move.stop()
 
 
+def rock(
+    rig: Rig,
+    distance_m: float = 0.0,
+    turn_rad: float = 0.0,
+    on_tick: Callable[[float], None] = lambda _: None,
+) -> Track:
+    """Drive or turn so far and back, several times and smoothly. `on_tick` is given the time."""
+    rows, pace_rad_s = [], math.tau / _ROCK_PERIOD_S
+    with closing(_Move(rig)) as move:
+        began_s = rig.hardware.board.now_s()
+        for travel in move.ticks():
+            time_s = rig.hardware.board.now_s()
+            phase_rad = (time_s - began_s) * pace_rad_s
+            if phase_rad > _ROCKS * math.tau:
+                break
+            if abs(travel.turn_rad - turn_rad / 2) > abs(turn_rad) / 2 + _MOST_VEER_RAD:
+                raise Trouble(f"it veers, so a wheel turns the wrong way or slips: {_CHECK_WIRING}")
+            rows.append((time_s, move.lead_m() if turn_rad else travel.distance_m, travel.turn_rad))
+            on_tick(time_s)
+            share, rate = (1 - math.cos(phase_rad)) / 2, math.sin(phase_rad) * pace_rad_s / 2
+            move.wheels.command(
+                rate * distance_m + _ROCK_GAIN_PER_S * (share * distance_m - travel.distance_m),
+                rate * turn_rad + _ROCK_GAIN_PER_S * (share * turn_rad - travel.turn_rad),
+            )
+        move.stop()
+    return Track(*np.transpose(rows))
+
+
 class _Move:
     def __init__(self, rig: Rig) -> None:
         self._rig, self._imu = rig, rig.imu
@@ -79,6 +118,10 @@ class _Move:
         self.wheels.command(0.0, 0.0)
         travel = self._rig.sample(self._measure, _SETTLE_S)[-1]
         return travel._replace(distance_m=travel.distance_m - self._start_m)
+
+    def lead_m(self) -> float:
+        angles_rad = (w.angle_rad * -math.copysign(1, w.motor.y_m) for w in self.wheels.measured)
+        return statistics.mean(angles_rad) * self._rig.robot.drive.wheel_radius_m
 
     def close(self) -> None:
         self.wheels.close()

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from rescue_bringup.evaluation.maze.fitness import MOST_IMU_ERROR_DEG
 from rescue_bringup.workshop.findings import Finding
 from rescue_bringup.workshop.rig import Rig, Trouble
 from rescue_core.maze.robot import CameraMount, ExtraSensor, Tof
@@ -28,7 +29,6 @@ _MUX_CHANNELS = 8
 _LISTEN_S = 1.5
 _LEAST_GOOD_SHARE = 0.9
 _DARK_FLOOR = 0.005  # of full scale
-_MOST_TILT_DEG = 20
 _DARK_LEVEL, _BRIGHT_LEVEL = 30, 240
 
 
@@ -201,8 +201,9 @@ def _imu(rig: Rig) -> str:
         raise Trouble(f"{lost}: {rig.imu.health().message}")
     forward, left, up = np.median([sample.acceleration_m_s2 for sample in good], axis=0)
     tilt_deg = math.degrees(math.atan2(math.hypot(forward, left), up))
-    if tilt_deg > _MOST_TILT_DEG:
-        raise Trouble(f"tilted by {tilt_deg:.0f} degrees: mount it level, with its chip on top")
+    if tilt_deg > MOST_IMU_ERROR_DEG:
+        advice = "stand the robot level, and run `rescue calibrate imu`"
+        raise Trouble(f"tilted by {tilt_deg:.0f} degrees from what the file says: {advice}")
     return f"level within {math.ceil(tilt_deg)} degrees"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from gpiozero import OutputDevice
@@ -18,12 +18,16 @@ from rescue_drivers.maze.pi_chips.vl53l0x import RangeSensor
 from rescue_drivers.maze.speed_control import WheelSettings
 from rescue_drivers.maze.wheels import Shield, WatchdogLink
 
+if TYPE_CHECKING:
+    from rescue_sim.maze.workbench import Workbench
+
 Reading = TypeVar("Reading")
 
 TICK_S = 0.05
 SWITCH_PATIENCE_S = 20.0
 
 _CAMERA_START_S = 5.0
+_HANDLING_S = 1.0
 _SPIN_UP_S, _SPIN_S, _SPIN_DOWN_S = 0.4, 1.0, 0.4
 
 
@@ -39,6 +43,7 @@ class Rig:
     ask: Callable[[str], str]  # waits for Enter
     say: Callable[[str], None] = print
     wheel_settings: WheelSettings = field(default_factory=WheelSettings)
+    bench: "Workbench | None" = None  # in a rehearsal, it stands in for the person
 
     @property
     def robot(self) -> MazeRobot:
@@ -55,6 +60,15 @@ class Rig:
     @cached_property
     def imu(self) -> InertialSensor:
         return InertialSensor(self.hardware)
+
+    def request(self, words: str, deed: Callable[["Workbench"], str | None]) -> str:
+        """Ask the person. In a rehearsal, `deed` does as the words say, and gives any answer."""
+        if not self.bench:
+            return self.ask(words)
+        answer = deed(self.bench) or ""
+        self.say(f"{words} [{answer or 'done'}]")
+        self.sleep(_HANDLING_S)
+        return answer
 
     def sleep(self, duration_s: float) -> None:
         self.hardware.board.wait(duration_s)
@@ -96,7 +110,9 @@ class Rig:
     def wait_for_switch(self) -> None:
         if not self.read_switch():
             self.say("Turn the switch on. Turning it off stops the motors.")
-        if not any(self.hardware.switch.is_active for _ in self.ticks(SWITCH_PATIENCE_S)):
+            if self.bench:
+                self.bench.turn_switch(True)
+        if not any(self.hardware.switch.says_run for _ in self.ticks(SWITCH_PATIENCE_S)):
             raise Trouble(f"the switch stayed off: it must join pin {self.robot.switch_pin} to GND")
 
     def check_switch(self) -> None:

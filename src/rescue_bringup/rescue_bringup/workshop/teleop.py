@@ -6,7 +6,7 @@ import select
 import termios
 import time
 import tty
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -52,16 +52,21 @@ class TeleopNode(RescueNode):
         self._publisher.publish(message)
 
 
-def steer(node: TeleopNode, terminal: int) -> None:
-    """Run until Q or a lost connection. The wheels stop by themselves when commands do."""
+def steer(node: TeleopNode, terminal: int, pass_tick: Callable[[], None] | None = None) -> None:
+    """Run until Q or a lost connection. The wheels stop by themselves when commands do.
+
+    In a rehearsal, `pass_tick` moves the simulator on, and does the waiting.
+    """
     with _key_by_key(terminal):
         while True:
-            if select.select([terminal], [], [], topics.TICK_MS / 1000)[0]:
+            if select.select([terminal], [], [], 0 if pass_tick else topics.TICK_MS / 1000)[0]:
                 typed = os.read(terminal, _READ_BYTES).decode(errors="replace")
                 if not typed or "q" in typed.lower():
                     return
                 node.press(typed, time.monotonic())
             node.send(time.monotonic())
+            if pass_tick:
+                pass_tick()
 
 
 @contextmanager

@@ -2,14 +2,18 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
+from operator import methodcaller
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import cv2
+import numpy as np
 
-from rescue_bringup.workshop import motion
+from rescue_bringup.evaluation.maze.fitness import MOST_IMU_ERROR_DEG
+from rescue_bringup.workshop import motion, mounting
 from rescue_bringup.workshop.findings import Finding
 from rescue_bringup.workshop.probes import check
 from rescue_bringup.workshop.rig import SWITCH_PATIENCE_S, Rig, Trouble
@@ -17,6 +21,9 @@ from rescue_core.files import write_bytes
 from rescue_core.maze.robot import CameraMount, Motor, Tof
 from rescue_core.maze.rules import TILE_M
 from rescue_drivers.maze.pi_chips.dispenser import KitDispenser
+
+if TYPE_CHECKING:
+    from rescue_sim.maze.workbench import Workbench
 
 PHOTOS, PHOTO_GAP_S = 20, 0.5
 
@@ -31,17 +38,20 @@ _KIT_TIMEOUT_S = 60.0
 
 def wiring(rig: Rig) -> Iterator[Finding]:
     """Find plugs that are swapped, which no device can know by itself."""
-    rig.ask("Put the robot on a box, with its wheels in the air and nothing near its sensors.")
+    words = "Put the robot on a box, with its wheels in the air and nothing near its sensors."
+    rig.request(words, lambda bench: bench.put_on_box())
     yield check("switch", partial(_switch, rig))
     yield check("indicator", partial(_indicator, rig))
     yield from (check(tof.name, partial(_tof, rig, tof)) for tof in rig.robot.tofs)
-    cameras = (mount for mount in rig.robot.cameras if mount.kind == "usb")
+    cameras = (mount for mount in rig.robot.cameras if mount.sends_pictures)
     yield from (check(mount.name, partial(_camera, rig, mount)) for mount in cameras)
     yield from (check(motor.name, partial(_motor, rig, motor)) for motor in rig.robot.drive.motors)
+    yield check("imu", partial(_imu, rig))
 
 
 def tile(rig: Rig) -> str:
-    rig.ask("Stand the robot on the middle of a tile, with a free tile ahead.")
+    words = "Stand the robot on the middle of a tile, with a free tile ahead."
+    rig.request(words, lambda bench: bench.stand_on("white"))
     travel = motion.drive(rig, TILE_M)
     if abs(travel.turn_rad) > _MOST_ERROR_RAD:
         veer = f"it veered by {math.degrees(travel.turn_rad):.0f} degrees"
@@ -51,7 +61,8 @@ def tile(rig: Rig) -> str:
 
 
 def turn(rig: Rig) -> str:
-    rig.ask("Stand the robot on open floor: a skid turn wanders.")
+    words = "Stand the robot on open floor: a skid turn wanders."
+    rig.request(words, lambda bench: bench.stand_on("white"))
     turn_rad = motion.turn_left(rig, math.pi / 2).turn_rad
     felt = f"the gyro felt {math.degrees(turn_rad):.0f} degrees to the left"
     if abs(turn_rad - math.pi / 2) > _MOST_ERROR_RAD:
@@ -61,12 +72,14 @@ def turn(rig: Rig) -> str:
 
 def kit(rig: Rig) -> str:
     side = rig.robot.dispenser.chutes[0].side
-    rig.ask("Turn the dispenser's wheel to its home, and load it.")
+    rig.request("Turn the dispenser to its home, and load it.", lambda bench: None)
     with closing(KitDispenser(rig.hardware)) as dispenser:
         for kits_out in (0, 1):
             dispenser.want(kits_out, side)
         any(not dispenser.busy for _ in rig.ticks(_KIT_TIMEOUT_S))
-    if not _agrees(rig, f"Did exactly one kit fall, on the {side}?"):
+    if not _agrees(
+        rig, f"Did exactly one kit fall, on the {side}?", lambda b: b.kit_sides() == [side]
+    ):
         raise Trouble(
             "if the stepper only hummed, check its 5 V and the order of dispenser.pins; "
             "if it turned the wrong way or not far enough, change the chute's first_deg"
@@ -75,11 +88,12 @@ def kit(rig: Rig) -> str:
 
 
 def photos(rig: Rig, folder: Path) -> str:
-    mounts = [mount for mount in rig.robot.cameras if mount.kind == "usb"]
+    mounts = [mount for mount in rig.robot.cameras if mount.sends_pictures]
     if not mounts:
-        raise Trouble("the robot has no USB camera, and an OpenMV module sends no pictures")
+        raise Trouble("the robot has only camera modules, which send no pictures")
     for mount in mounts:
-        rig.ask(f"Show {mount.name} the sign, and move it about for {PHOTOS * PHOTO_GAP_S:.0f} s.")
+        words = f"Show {mount.name} the sign, and move it about for {PHOTOS * PHOTO_GAP_S:.0f} s."
+        rig.request(words, methodcaller("face_victim", mount.yaw_deg, mount.x_m))
         batch = time.time_ns()  # so that no earlier photo is replaced
         for index, picture in enumerate(rig.pictures(mount, PHOTOS, PHOTO_GAP_S)):
             png = cv2.imencode(".png", picture)[1].tobytes()
@@ -87,12 +101,13 @@ def photos(rig: Rig, folder: Path) -> str:
     return f"saved {PHOTOS * len(mounts)} in {folder}"
 
 
-def _agrees(rig: Rig, question: str) -> bool:
-    return rig.ask(f"{question} [y/n]").strip().lower().startswith("y")
+def _agrees(rig: Rig, question: str, is_so: Callable[["Workbench"], bool]) -> bool:
+    answer = rig.request(f"{question} [y/n]", lambda bench: "y" if is_so(bench) else "n")
+    return answer.strip().lower().startswith("y")
 
 
 def _switch(rig: Rig) -> str:
-    rig.ask("Turn the switch off.")
+    rig.request("Turn the switch off.", lambda bench: bench.turn_switch(False))
     if rig.hardware.switch.is_active:
         raise Trouble("it reads on when off: it must be open for off, and closed for run")
     rig.say(f"Now you have {SWITCH_PATIENCE_S:.0f} s.")
@@ -103,7 +118,8 @@ def _switch(rig: Rig) -> str:
 def _indicator(rig: Rig) -> str:
     rig.led.on()
     try:
-        if not _agrees(rig, "Is the indicator lit?"):
+        rig.sleep(_GLANCE_S)
+        if not _agrees(rig, "Is the indicator lit?", lambda bench: bench.is_lit):
             raise Trouble(f"its long leg goes to pin {rig.robot.led_pin}, through a resistor")
     finally:
         rig.led.off()
@@ -111,7 +127,7 @@ def _indicator(rig: Rig) -> str:
 
 
 def _tof(rig: Rig, tof: Tof) -> str:
-    rig.ask(f"Hold a card 5 cm before {tof.name} alone.")
+    rig.request(f"Hold a card 5 cm before {tof.name} alone.", lambda bench: bench.cover(tof))
     near = [name for name, range_m in rig.ranges_m(_GLANCE_S).items() if range_m < _HAND_M]
     if near == [tof.name]:
         return "is where the file says"
@@ -121,23 +137,34 @@ def _tof(rig: Rig, tof: Tof) -> str:
 
 
 def _camera(rig: Rig, mount: CameraMount) -> str:
-    rig.ask("Uncover all the cameras.")
+    rig.request("Uncover all the cameras.", lambda bench: bench.cover(None))
     *_, uncovered = rig.pictures(mount, 3)
-    rig.ask(f"Cover the camera on the {mount.side}, {mount.name}.")
+    rig.request(f"Cover the camera on the {mount.side}, {mount.name}.", lambda b: b.cover(mount))
     *_, covered = rig.pictures(mount, 3)
     if covered.mean() > _COVERED_SHARE * uncovered.mean():
         raise Trouble(f"{mount.device} still sees, so it is another camera: swap their `device`s")
     return "is where the file says"
 
 
+def _imu(rig: Rig) -> str:
+    """At rest, an IMU that is turned about the vertical reads like one that is not."""
+    rig.request("Stand the robot on level floor.", lambda bench: bench.stand_on("white"))
+    error_deg = mounting.angle_deg(mounting.feel_left(rig, mounting.feel_up(rig)), np.eye(3)[1])
+    if error_deg > MOST_IMU_ERROR_DEG:
+        turned = f"it is turned {error_deg:.0f} degrees from what the file says"
+        raise Trouble(f"{turned}: run `rescue calibrate imu`")
+    return "points as the file says"
+
+
 def _motor(rig: Rig, motor: Motor) -> str:
     end = "front " if motor.x_m > 0 else "rear " if motor.x_m < 0 else ""
     wheel = f"the {end}{'left' if motor.y_m > 0 else 'right'} wheel"
-    rig.ask(f"Watch {wheel}.")
+    rig.request(f"Watch {wheel}.", lambda bench: bench.mark())
     rig.wait_for_switch()
     least = _TURNING_SHARE * rig.robot.drive.top_wheel_rad_s / math.tau
     counted = {m: rate for m, rate in rig.spin(motor, _THROTTLE).items() if abs(rate) > least}
-    answer = rig.ask(f"Did {wheel} turn forward, backward or not at all? [f/b/n]").strip().lower()
+    question = f"Did {wheel} turn forward, backward or not at all? [f/b/n]"
+    answer = rig.request(question, lambda b: "bnf"[b.wheel_direction(motor) + 1]).strip().lower()
     if answer.startswith("b"):
         raise Trouble(f"set `reversed: {str(not motor.reversed).lower()}` for port {motor.port}")
     if not answer.startswith("f"):

@@ -109,6 +109,8 @@ class Student:
         stand.switch_on &= "switch off" not in words
         stand.ranges_m = [0.05 if f" {tof.name} " in words else 0.5 for tof in robot.tofs]
         self.covered = next((i for i, c in enumerate(robot.cameras) if c.name in words), None)
+        if "Prop up" in words:
+            stand.orientation = lambda: (0.0, -0.4, 0.0)
         self.board.wait(0.05)
         if words.startswith("Watch"):
             self.before_rad = list(stand.angles_rad)

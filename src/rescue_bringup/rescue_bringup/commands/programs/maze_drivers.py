@@ -1,8 +1,14 @@
 """The processes that hold the real robot's drivers."""
 
+import argparse
 import gc
+import math
+from collections.abc import Sequence
+from pathlib import Path
 
+from rescue_bringup.commands import pi_options
 from rescue_bringup.node_lists.maze import BUS_DRIVERS, DRIVERS
+from rescue_bringup.node_lists.parameters import Parameters
 from rescue_bringup.processes import arguments
 from rescue_bringup.processes.heartbeat import Heartbeat
 from rescue_bringup.processes.open_graph import OpenGraph
@@ -24,9 +30,16 @@ GROUPS: dict[str, list[type[DriverNode]]] = {
 
 def main(argv: list[str]) -> int:
     parser = arguments.parser("Run one group of the Maze robot's drivers, on a Raspberry Pi.")
-    parser.add_argument("group", choices=GROUPS)
+    parser.add_argument("group", choices=GROUPS, nargs="?")
+    pi_options.add_simulate(parser, "run every group, on a simulated board")
+    pi_options.add_field(parser)
+    parser.add_argument("--wait-for", nargs="*", default=[], metavar="NODE", help="in a rehearsal")
     options, ros_args = arguments.parse(parser, argv)
     robot_file, parameters = arguments.robot_and_parameters("maze", options)
+    if options.simulate:
+        return _rehearse(options, robot_file, parameters, ros_args)
+    if not options.group:
+        parser.error("name a group")
     with (
         stop_requests() as is_stopping,
         board.open_hardware(load_maze_robot(robot_file), options.group == "bus") as hardware,
@@ -41,4 +54,35 @@ def main(argv: list[str]) -> int:
             return not is_stopping()
 
         run_free(drivers, hardware.board, graph.executor.spin_once, keep_running)
+    return 0
+
+
+def _rehearse(
+    options: argparse.Namespace, robot_file: Path, parameters: Parameters, ros_args: Sequence[str]
+) -> int:
+    """With a planner, a captain and a referee play a match. Without, the switch just stays on."""
+    from rescue_bringup.workshop.rehearsal import rehearse
+    from rescue_sim.maze.match import MazeMatch
+
+    robot, is_match = load_maze_robot(robot_file), "maze_planner" in options.wait_for
+    if is_match:
+        fixed = pi_options.fixed_conditions(options)
+        body = MazeMatch(pi_options.field(options), robot, options.seed or 0, fixed=fixed)
+    else:
+        body = bench = pi_options.workbench(options, robot)
+        bench.turn_switch(True)
+    with (
+        stop_requests() as is_stopping,
+        board.claimed_bus(robot),  # a real robot on this computer would obey the same topics
+        OpenGraph(robot_file, parameters, ros_args) as graph,
+        rehearse(graph, body, [node for group in GROUPS.values() for node in group]) as rehearsal,
+    ):
+        if absent := graph.shake_hands(options.wait_for).absent():
+            print(f"Starting without {', '.join(sorted(absent))}, which never joined.")
+        print("The simulated robot is ready.", flush=True)
+        while not (is_stopping() or body.ended or body.time_s >= (options.time_limit or math.inf)):
+            rehearsal.tick()
+    if is_match:
+        result = body.result()
+        print(f"Scored {result['score']:g} of {result['max_score']:g} in {body.time_s:.0f} s.")
     return 0

@@ -26,6 +26,7 @@ from .. import league
 from ..league import Entry, Figure, Json, League, Played, Progress, Rows, Setup
 from . import analysis
 from .description import describe_field
+from .fitness import flaws_of
 from .walls import walls_right
 
 _log = logging.getLogger(__name__)
@@ -101,6 +102,7 @@ class MazeLeague(League[Field]):
             for node, values in parameters.items()
             if values.get("season", year) != year
         ]
+        notices += [f"{flaw.part}: {flaw.message}" for flaw in flaws_of(robot, year)]
         return Entry(robot, parameters, parameters["maze_planner"]["strategy"], notices)
 
     def play(self, setup: Setup[Field], seed: int, show: Progress) -> Played:

@@ -115,7 +115,8 @@ def _wheels(
 
 
 def _battery(robot: MazeRobot, table: Floats) -> Iterator[Plot]:
-    times_s, voltages_v = table
+    """It is read once a second, so the last reading holds for as long."""
+    times_s, voltages_v = np.append(table[0], table[0, -1] + 1), np.append(table[1], table[1, -1])
     lines = [Line("voltage", times_s, voltages_v)]
     if robot.battery:
         lines.append(Line("low_v", times_s, np.full_like(times_s, robot.battery.low_v), "asked"))
