@@ -132,11 +132,11 @@ def test_generated_fields_are_legal_at_both_ends_of_the_range(fields, tile_m):
             assert slope_deg(tile) <= (30 if tile in field.dangerous_zone else 25) + 1e-9
             if tile.obstacle:
                 x_m, y_m, radius_m = tile.obstacle
-                if x_m and y_m:  # on a corner, in the middle of a room
+                if abs(x_m) > face_m:  # on a corner, in the middle of a room
                     assert (x_m, -y_m) == pytest.approx((tile_m / 2,) * 2)
                     assert tile_m / 2 + face_m - radius_m >= 0.2
                 else:
-                    assert abs(x_m + y_m) + radius_m == pytest.approx(face_m)
+                    assert max(abs(x_m), abs(y_m)) + radius_m == pytest.approx(face_m)
                     assert 2 * face_m - 2 * radius_m >= 0.2 - 1e-9
         for one, other in itertools.combinations(field.tiles.values(), 2):
             assert one.cell[:2] != other.cell[:2] or abs(one.height_m - other.height_m) >= 0.27

@@ -123,7 +123,8 @@ def test_theseus_can_drive_over_every_free_tile_and_back(seed, theseus, chauffeu
             end.colour != "black" and not end.obstacle for end in tile.exits.values()
         )
         tile.bump &= tile.is_corridor and ends_are_free
-    match, toured = MazeMatch(field, theseus, seed), set()
+    fixed = {"motor_delay_s": 0}  # the chauffeur does not look ahead
+    match, toured = MazeMatch(field, theseus, seed, fixed=fixed), set()
     chauffeur(match).tour(toured)
     assert match.referee.visited == toured >= {victim.tile for victim in field.victims}
     assert (match.referee.tile, match.result()["lack_of_progress"]) == (field.start, 0)

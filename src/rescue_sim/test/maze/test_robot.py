@@ -84,15 +84,15 @@ def test_floors_read_as_two_teams_measured_them(corridor, theseus):
 def test_a_target_appears_at_its_size_with_its_rings_in_order(corridor, theseus):
     rings = {"ring1": "K", "ring2": "B", "ring3": "B", "ring4": "R", "ring5": "R"}
     tile = {"victims": {"top": "Cognitive"}, "cognitiveTargets": {"top": {"rings": rings}}}
-    match = MazeMatch(corridor("S.", {"3,1,0": tile}), theseus)
+    match = MazeMatch(corridor("S.", {"3,1,0": tile}), theseus, fixed={"glare": 0, "barrel": 0})
     ((x_m, _, z_m),) = match.scenery.sign_positions_m.values()
     match.pose = Pose(np.array([x_m, 0, z_m - 0.07]), np.eye(3))
     blue, green, red = match.image(0)[60].astype(int).T
     px_per_m = 80 / math.tan(math.radians(35)) / 0.11
-    is_red, is_blue = np.flatnonzero(red > green + 40), np.flatnonzero(blue > red + 50)
+    is_red, is_blue = np.flatnonzero(red > green + 40), np.flatnonzero(blue > red + 25)
     assert np.ptp(is_red) / px_per_m == pytest.approx(0.05, rel=0.15)
     assert np.ptp(is_blue) / px_per_m == pytest.approx(0.03, rel=0.15)
-    assert max(blue[80], green[80], red[80]) < 70
+    assert max(blue[80], green[80], red[80]) < red[20] / 2
     assert match.image(1).std(axis=(0, 1)).max() < 20  # the other wall is bare
 
 
@@ -137,7 +137,9 @@ def test_a_braked_robot_stays_on_a_ramp_with_its_nose_up(corridor, compact, chau
 def test_a_robot_with_two_motors_climbs_a_ramp(corridor, theseus, chauffeur, x_m):
     motors = tuple(replace(motor, x_m=x_m) for motor in theseus.drive.motors[:2])
     robot = replace(theseus, drive=replace(theseus.drive, motors=motors))
-    driver = chauffeur(MazeMatch(corridor("S/."), robot, fixed={"grip": 1.1}))  # skids need it
+    # The chauffeur cannot steer one axle with late or unequal motors.
+    fixed = {"grip": 0.95, "motor_delay_s": 0, "motor_spread": 0, "least_duty": 0.1}
+    driver = chauffeur(MazeMatch(corridor("S/."), robot, fixed=fixed))
     for _ in range(2):
         driver.go(Side.RIGHT)
     assert [event.kind for event in driver.match.referee.events] == ["ramp"]
