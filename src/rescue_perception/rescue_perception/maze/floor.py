@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from enum import Enum
 from typing import NamedTuple
 
@@ -42,6 +42,7 @@ class MazeFloorSettings:
     min_glint_level: float = setting(1.3, "Only silver mirrors the lamp so well.", (1.0, 100.0))
     min_lead: float = setting(1.3, "Blue or red is this many times the others.", (1.0, 10.0))
     readings_to_agree: int = setting(4, "In a row, before any floor but black is named.", (1, 100))
+    _: KW_ONLY
     max_dark_level: float = setting(
         0.38, "A darker grey is a weak black; to a sensor of one channel it is blue.", (0.0, 1.0)
     )
