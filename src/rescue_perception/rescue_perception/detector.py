@@ -61,6 +61,8 @@ class Detector:
         letters = _find_shrunk(self._find_black_letters, bgr, shrink)
         if short >= self._league.halve_targets_from_px:
             shrink = 2 * max(shrink, 1)
+        elif self._league.grain_blur_px:  # halving would have smoothed the grain too
+            bgr = cv2.GaussianBlur(bgr, (3, 3), self._league.grain_blur_px)
         targets = _find_shrunk(self._targets.find, bgr, shrink)
         if self.reads_faces:
             # A round emoji can pass for an all-yellow target, whatever its expression.

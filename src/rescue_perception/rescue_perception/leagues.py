@@ -28,6 +28,7 @@ class League:
     halve_targets_from_px: float  # a frame this large is searched for targets at half size
     largest_frame_px: int  # a frame's short side is shrunk to this
     has_faces: bool = False  # in place of letters
+    grain_blur_px: float = 0.0  # smooths a frame that is too small to halve, for its targets
 
 
 LEAGUES = {
@@ -54,6 +55,7 @@ LEAGUES = {
         smallest_target_px=14.0,
         halve_targets_from_px=200,
         largest_frame_px=480,
+        grain_blur_px=0.7,
     ),
 }
 

@@ -1,4 +1,4 @@
-"""Publishes the victims that each of the Maze robot's USB cameras sees."""
+"""Publishes the victims that each of the Maze robot's cameras sees."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -37,7 +37,7 @@ class MazeVictimsNode(MazeNode):
         model = Path(settings.letter_model) if settings.letter_model else None
         self._detector = Detector("maze", settings.letter_reader, model, settings.season)
         for camera in robot.cameras:
-            if camera.kind == "usb":  # an OpenMV module reads its own pictures
+            if camera.sends_pictures:  # an OpenMV module reads its own pictures
                 publisher = self.advertise(topics.victim_views(camera.name))
                 self.listen(topics.image(camera.name), partial(self._on_image, publisher))
 
