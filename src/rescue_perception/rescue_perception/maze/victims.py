@@ -12,6 +12,7 @@ _LEAST_CONTRAST = 12  # grey levels between neighbours in the thumbnail, in any 
 _MIDDLE_ROWS = slice(4, 26)  # a sign that is large enough to read reaches into these
 _LEAST_CONFIDENCE = 0.5
 _CUT_WEIGHT = 0.4
+_LEAST_ACROSS_PX = {"letter": 18, "face": 18, "target": 26}
 
 
 def read_victims(detector: Detector, bgr: Image) -> list[View]:
@@ -32,6 +33,8 @@ def _view(detection: Detection) -> View:
         kits = UNREAD
     elif name == NONE:
         kits = FAKE
+    elif min(detection.size_px) < _LEAST_ACROSS_PX[detection.kind]:
+        kits = UNREAD  # far off or edge-on, a decoy can pass for a victim, with a high confidence
     elif detection.kind != "target":
         kits = int((LETTER_STATUS | FACE_STATUS).get(name, FAKE))
     else:

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from rescue_core.maze.views import FAKE
+from rescue_core.maze.views import FAKE, UNREAD
 from rescue_perception.detector import Detector
 from rescue_perception.maze.victims import is_blank, read_victims
 
@@ -23,6 +23,12 @@ def wall(rings=""):
     for index, ring in enumerate(rings):
         cv2.circle(frame, (50, 60), 25 - 5 * index, INKS[ring], -1, cv2.LINE_AA)
     return frame
+
+
+def test_a_target_seen_edge_on_is_noticed_but_not_believed():
+    narrow = cv2.resize(wall("YYYGG"), (72, 120), interpolation=cv2.INTER_AREA)
+    frame = cv2.copyMakeBorder(narrow, 0, 0, 44, 44, cv2.BORDER_REPLICATE)
+    assert [view.kits for view in read_victims(Detector("maze"), frame)] == [UNREAD]
 
 
 def test_only_a_bare_wall_is_passed_over():

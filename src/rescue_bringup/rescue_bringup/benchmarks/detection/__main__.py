@@ -40,6 +40,7 @@ ROWS: dict[str, Callable[[Options], list[Verdict]]] = {
     "smileys": smileys.run,
     "walls": walls.run,
     "walls-tilted": partial(walls.run, tilted=True),
+    "walls-decoys": walls.run_decoys,
     "photos-2027": partial(photos.run, season=2027),
     "speed-2027": partial(speed.run, season=2027),
 }

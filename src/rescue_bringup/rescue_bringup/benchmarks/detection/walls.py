@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from random import Random
 
 from rescue_bringup.paths import config_dir
@@ -30,6 +31,7 @@ _PASSING_M = (-0.02, 0.0, 0.02)  # where the frames are taken, along the wall fr
 _OFF_CENTRE_M, _ASKEW_RAD = 0.012, 0.08
 _MOST_PITCH_DEG, _MOST_ROLL_DEG = 10.0, 90.0
 _PLAIN_TARGET_SHARE = 0.1
+_GLANCES_A_TILE, _ASTRAY_M = 4, 0.04
 
 
 def run(options: Options, tilted: bool = False) -> list[Verdict]:
@@ -67,22 +69,52 @@ def verdict_on(frames: list[Image], detector: Detector) -> int | None:
     return max(range(3), key=votes.__getitem__) if is_victim else None
 
 
+def run_decoys(options: Options) -> list[Verdict]:
+    """Look every way in fields that hold only decoys, so that each victim read is false."""
+    verdicts = []
+    for year, rough in product(SEASONS, (False, True)):
+        detector, false, frames = Detector("maze", season=year), 0, 0
+        for frame in glances(year, rough, options.seed):
+            false += any(view.kits >= 0 for view in read_victims(detector, frame))
+            frames += 1
+        title = f"{year}{', rough' * rough}: a false victim in a frame taken any way"
+        verdicts.append(rate(title, false, frames))
+    return verdicts
+
+
 def passes(year: int, rough: bool, tilted: bool, seed: int) -> Iterator[tuple[Sign, list[Image]]]:
-    """Hang a sign in each bare tile, and photograph it from near the middle of the passage."""
-    random, season = Random(f"walls {year} {rough} {seed}"), SEASONS[year]
-    robot = load_maze_robot(config_dir() / "robots" / _ROBOTS[year])
+    """Photograph each sign from near the middle of the passage."""
+    random = Random(f"walls {year} {rough} {seed}")
     for _ in range(_FIELDS):
-        number = random.getrandbits(30)
-        field = Conditions(number, rough).build(generate(number, _SIZE_TILES, season))
-        signs = tuple(
-            Sign(tile, random.choice(tile.walls), _symbol(season, random), season)
-            for tile in field.tiles.values()
-            if tile.walls and not (tile.slope_kind or tile.obstacle)
-        )
-        seeing = _tilted(robot, random) if tilted else robot
-        match = MazeMatch(replace(field, signs=signs), seeing, number, rough)
-        for sign in signs:
+        match = _gallery(SEASONS[year], rough, tilted, random)
+        for sign in match.field.signs:
             yield sign, list(_passing(match, sign, random))
+
+
+def glances(year: int, rough: bool, seed: int) -> Iterator[Image]:
+    random = Random(f"decoys {year} {rough} {seed}")
+    for _ in range(_FIELDS):
+        match = _gallery(SEASONS[year], rough, False, random, with_victims=False)
+        for sign in match.field.signs * _GLANCES_A_TILE:
+            x_m, y_m = (at + random.uniform(-_ASTRAY_M, _ASTRAY_M) for at in sign.tile.centre_m)
+            match.pose = Pose.on_floor(x_m, y_m, random.uniform(0, math.tau), sign.tile.height_m)
+            yield match.image(0)
+
+
+def _gallery(
+    season: Season, rough: bool, tilted: bool, random: Random, with_victims: bool = True
+) -> MazeMatch:
+    """Generate a field, and hang a sign in each level tile that has a wall and no obstacle."""
+    robot = load_maze_robot(config_dir() / "robots" / _ROBOTS[season.year])
+    seed = random.getrandbits(30)
+    field = Conditions(seed, rough).build(generate(seed, _SIZE_TILES, season))
+    signs = [
+        Sign(tile, random.choice(tile.walls), _symbol(season, random), season)
+        for tile in field.tiles.values()
+        if tile.walls and not (tile.slope_kind or tile.obstacle)
+    ]
+    field = replace(field, signs=tuple(sign for sign in signs if with_victims or sign.kits is None))
+    return MazeMatch(field, _tilted(robot, random) if tilted else robot, seed, rough)
 
 
 def _symbol(season: Season, random: Random) -> str:
