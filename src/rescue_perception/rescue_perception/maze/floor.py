@@ -11,6 +11,7 @@ from rescue_core.settings import setting
 from rescue_perception.maze.floor_white import WhiteSpread
 
 _LEAST_TINT = 0.06  # between two colours, as a share of white; less may be a dark reading's noise
+_FAINT_BLUE = 0.04  # but even so little leaves a weak black in doubt
 _GREY_LEAD = 1.15  # a dark floor with more of one colour may be the edge of a blue or red tile
 _TILTED_DARK_SHARE = 0.85  # of the limit: past a step or a crest, a dim white reads as dark as that
 
@@ -104,7 +105,9 @@ class MazeFloorReader:
         if level < limits.max_black_level:
             return MazeFloor.BLACK
         if level < limits.max_dark_level:
-            return MazeFloor.BLUE if min(counts) == max(counts) else MazeFloor.BLACK
+            if min(counts) == max(counts):
+                return MazeFloor.BLUE
+            return None if blue - red > _FAINT_BLUE else MazeFloor.BLACK
         if limits.min_white_level <= level < limits.min_glint_level:
             return MazeFloor.WHITE
         return MazeFloor.SILVER if level >= limits.min_silver_level else None

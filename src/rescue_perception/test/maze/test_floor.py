@@ -61,6 +61,7 @@ def node_reader():
         ((0.48, 0.16, 0.27), MazeFloor.RED),
         ((0.07, 0.12, 0.16), MazeFloor.BLUE),
         ((0.3, 0.31, 0.29), MazeFloor.BLACK),
+        ((0.13, 0.16, 0.18), None),  # a dark blue, in a noisy reading
         ((0.82, 0.72, 0.57), None),  # a wooden bump
     ],
 )

@@ -90,12 +90,18 @@ def shade_matte(
     pixels, triangles, shares = nearest.ravel(), seen.ravel(), dimming.ravel()
     image = np.empty((len(pixels), 3), np.uint8)
     textured, count = np.empty(len(pixels), np.int64), 0
+    last, blue, green, red, has_texture = len(levels), 0, 0, 0, 0
     for pixel in range(len(pixels)):
         triangle, share = triangles[pixels[pixel]], shares[pixel] + 1
-        for band in range(3):
-            image[pixel, band] = levels[triangle, band] * share >> 8
-        textured[count] = pixel
-        count += levels[triangle, 3]
+        if triangle != last:
+            last, has_texture = triangle, levels[triangle, 3]
+            blue, green, red = levels[triangle, 0], levels[triangle, 1], levels[triangle, 2]
+        image[pixel, 0] = blue * share >> 8
+        image[pixel, 1] = green * share >> 8
+        image[pixel, 2] = red * share >> 8
+        if has_texture:
+            textured[count] = pixel
+            count += 1
     eye, size = (position_m[0], position_m[1], position_m[2]), texels.shape[1]
     first_ray, per_column, per_row = pixel_rays(pinhole, rotation)
     places = places_px.reshape(-1, 2)
