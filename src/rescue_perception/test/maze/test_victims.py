@@ -16,7 +16,7 @@ INKS = {
 
 
 def wall(rings=""):
-    """A lit wall that darkens to one side, with a 50 px target left of its middle."""
+    """A lit wall that darkens to one side, with a 52 px target left of its middle."""
     frame = np.broadcast_to(np.linspace(170, 215, 160)[:, None], (120, 160, 3))
     frame = np.clip(frame + np.random.default_rng(0).normal(0, 3, frame.shape), 0, 255)
     frame = frame.astype(np.uint8)
@@ -50,4 +50,4 @@ def test_a_pitched_camera_finds_a_target_high_or_low_in_its_picture(shift_px):
 def test_a_targets_sum_gives_its_kits_and_its_place(rings, kits):
     (view,) = read_victims(Detector("maze"), wall(rings))
     assert (view.kits, view.is_target) == (kits, True)
-    assert (view.x_px, view.y_px, view.size_px) == pytest.approx((50, 60, 50), abs=3)
+    assert (view.x_px, view.y_px, view.size_px) == pytest.approx((50.5, 60.5, 52), abs=2)
