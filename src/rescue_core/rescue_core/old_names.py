@@ -251,6 +251,7 @@ NAMES = {
         "ROLL_CALL_S": "HANDSHAKE_S",
         "OpenGraph.call_the_roll": "shake_hands",
     },
+    "rescue_drivers.maze.pi_chips.bno055": {"yaw_rad": "rescue_drivers.maze.attitude"},
     "rescue_core.camera": {
         "cameras_of": "rescue_core.erebus.camera",
         "Camera.from_part": "rescue_core.erebus.camera:ErebusCamera",

@@ -78,14 +78,17 @@ def _maze(robot_file: Path) -> Wiring:
     return Wiring(
         MAZE,
         inputs=[
+            *([maze_topics.AGES] if robot.link else []),  # first, as no tick waits for it yet
             *(maze_topics.JOINT_STATES, maze_topics.RANGES, maze_topics.IMU),
             *(maze_topics.FLOOR_LIGHT, maze_topics.SWITCH, maze_topics.DISPENSER),
+            *([maze_topics.SCAN] if robot.lidar else []),
         ],
         pictures=[(maze_topics.image(name), maze_topics.victim_views(name)) for name in cameras],
         answers=[maze_topics.CMD_VEL, maze_topics.SIGNALS],
         reports=[],
         beliefs=[
             *(maze_topics.STATE, maze_topics.LATTICE, maze_topics.FLOOR, maze_topics.MAP),
+            maze_topics.MAP_DECISIONS,
             *_FOR_PEOPLE,
         ],
         fixtures=_fixtures(cameras),

@@ -7,22 +7,24 @@ from rescue_bringup import executables
 from rescue_core.maze.rules import GAME_S
 from rescue_core.ros.node import RescueNode
 from rescue_drivers.maze.nodes.battery import BatteryNode
-from rescue_drivers.maze.nodes.cameras import OpenMvNode, UsbCamerasNode
-from rescue_drivers.maze.nodes.dispenser import DispenserNode
+from rescue_drivers.maze.nodes.cameras import LinkCamerasNode, OpenMvNode, UsbCamerasNode
+from rescue_drivers.maze.nodes.dispenser import DispenserNode, LinkDispenserNode
 from rescue_drivers.maze.nodes.driver import DriverNode
 from rescue_drivers.maze.nodes.extra_sensors import ExtraSensorsNode
 from rescue_drivers.maze.nodes.floor_light import FloorLightNode
 from rescue_drivers.maze.nodes.imu import ImuNode
 from rescue_drivers.maze.nodes.lidar import LidarNode
+from rescue_drivers.maze.nodes.link import LinkNode
 from rescue_drivers.maze.nodes.panel import PanelNode
 from rescue_drivers.maze.nodes.tof import TofNode
 from rescue_drivers.maze.nodes.wheels import WheelsNode
 from rescue_planner.maze.settings import MazePlannerSettings
 
-# These must share one process and one thread: they own the I2C bus, and the switch that gates the
-# wheels. The wheels come first, so that the motors are the first thing stopped at start and exit.
+# These must share one process and one thread: they own the I2C bus, the link, and the switch that
+# gates the wheels. The wheels come first, so that they are the first to stop at start and exit.
 BUS_DRIVERS: tuple[type[DriverNode], ...] = (
     WheelsNode,
+    LinkNode,
     TofNode,
     LidarNode,
     ImuNode,
@@ -30,6 +32,8 @@ BUS_DRIVERS: tuple[type[DriverNode], ...] = (
     BatteryNode,
     ExtraSensorsNode,
     PanelNode,
+    LinkDispenserNode,
+    LinkCamerasNode,
 )
 DRIVERS = (*BUS_DRIVERS, DispenserNode, UsbCamerasNode, OpenMvNode)
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from rescue_bringup.workshop.rig import Rig, Trouble
 from rescue_core.geometry import Floats, wrap_angle
+from rescue_drivers.maze.attitude import yaw_rad
 from rescue_drivers.maze.device import Level
-from rescue_drivers.maze.pi_chips.bno055 import yaw_rad
 from rescue_drivers.maze.wheels import Wheels
 
 _SPEED_M_S, _CREEP_M_S = 0.12, 0.02

@@ -1,8 +1,6 @@
 """How long before its tick each reading was taken."""
 
-from typing import NamedTuple
-
-from sensor_msgs.msg import JointState
+from typing import Any, NamedTuple
 
 from rescue_core.maze.robot import MazeRobot
 
@@ -20,7 +18,7 @@ class Ages(NamedTuple):
 FRESH = Ages(0.0, 0.0, 0.0, ())
 
 
-def ages_from(robot: MazeRobot, message: JointState | None = None) -> Ages:
+def ages_from(robot: MazeRobot, message: Any = None) -> Ages:
     """Add the robot file's delays to the ages that a driver has measured, if any.
 
     ROS has no type for a list of named numbers but `JointState`, so `position` holds the ages.

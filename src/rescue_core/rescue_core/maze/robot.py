@@ -37,6 +37,7 @@ _BUSES = (0, 99)
 _OFFSETS_M = (-0.2, 0.2)
 _SHARES_OF_WHITE = (0.001, 100)
 _LIDARS = ("ldrobot", "ydlidar", "ydlidar_x", "rplidar", "topic")
+_TOPIC_NAME = r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*"
 _S_PER_MINUTE = 60
 _HALF_TURNS_DEG = (-180, 180)
 _OPTICAL_AXES = np.array([[0.0, 0.0, 1.0], [-1.0, 0.0, 0.0], [0.0, -1.0, 0.0]])
@@ -393,6 +394,12 @@ def _check_parts(robot: MazeRobot) -> None:
     for camera in robot.cameras:
         if camera.kind in ("ribbon", LINK) and camera.device not in ("0", "1"):
             raise ValueError(f"{camera.name}'s device must be 0 or 1, as its kind is {camera.kind}")
+        if camera.kind == "topic" and camera.device.lstrip("/") == f"{camera.name}/image_raw":
+            advice = "give the camera another name, or its driver another topic"
+            raise ValueError(f"{camera.name}'s device is a topic that we publish: {advice}")
+    for part in (robot.lidar, *robot.cameras):
+        if part and part.kind == "topic" and not re.fullmatch(_TOPIC_NAME, part.device, re.ASCII):
+            raise ValueError(f"{part.device!r} is not the name of a ROS topic")
     for name in _names(robot):
         if not re.fullmatch(r"[A-Za-z]\w{0,49}", name, re.ASCII) or "__" in name:
             raise ValueError(f"the name {name!r} must be letters, digits and single _, at most 50")
@@ -406,6 +413,9 @@ def _check_dispenser(dispenser: Dispenser) -> None:
             raise ValueError("dispenser.pins must be one pin, the servo's signal")
         if not all(0 <= dispenser.home_deg + c.first_deg <= 180 for c in dispenser.chutes):
             raise ValueError("dispenser.home_deg plus each first_deg must be from 0 to 180")
+        turns_deg = [chute.first_deg for chute in dispenser.chutes]
+        if any(abs(turn) < 10 for turn in turns_deg) or abs(sum(np.sign(turns_deg))) > 1:
+            raise ValueError("a servo's first_deg must be 10 or more, and opposite for two chutes")
 
 
 def _check_wiring(robot: MazeRobot) -> None:

@@ -1,9 +1,8 @@
 """The rays that a spinning lidar has measured since its last message."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from sensor_msgs.msg import LaserScan
 
 from rescue_core.geometry import Floats
 from rescue_core.maze.robot import Lidar
@@ -17,8 +16,8 @@ class Sweep(NamedTuple):
     ages_s: Floats  # how long before the tick each ray was measured
 
 
-def sweep_from(message: LaserScan, lidar: Lidar) -> Sweep:
-    """Ray i is measured at the stamp plus i times `time_increment`, which we make negative."""
+def sweep_from(message: Any, lidar: Lidar) -> Sweep:
+    """A `LaserScan`'s ray i has the stamp plus i times `time_increment`, which is negative."""
     index = np.arange(len(message.ranges))
     return Sweep(
         lidar.yaw_rad + message.angle_min + index * message.angle_increment,

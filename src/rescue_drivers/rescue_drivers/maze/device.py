@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from enum import IntEnum
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from rescue_drivers.maze.hardware import Hardware
+if TYPE_CHECKING:  # the link is a device, and a part of the hardware too
+    from rescue_drivers.maze.hardware import Hardware
 
 Result = TypeVar("Result")
 
@@ -39,8 +40,9 @@ class Device:
     PATIENCE = 5  # failures in a row before it is opened afresh
     CURED_BY_OPENING: tuple[type[Exception], ...] = DEVICE_ERRORS
 
-    def __init__(self, hardware: Hardware, name: str, place: str) -> None:
+    def __init__(self, hardware: "Hardware", name: str, place: str) -> None:
         self.name, self._place = name, place
+        self.age_s = 0.0  # of its last reading, if its driver can measure that
         self._hardware = hardware
         self._handle: Any = None
         self._retry_at_s = -math.inf

@@ -8,6 +8,8 @@ from typing import Any, Protocol
 from gpiozero import InputDevice
 
 from rescue_core.maze.robot import CameraMount, MazeRobot, Motor, Tof
+from rescue_drivers.maze.link import protocol
+from rescue_drivers.maze.link.connection import SILENCE_S, Connection
 from rescue_drivers.maze.switch import RunSwitch
 
 
@@ -29,6 +31,9 @@ class Board(Protocol):
 
     def watch_pin(self, pin: int, on_level: Callable[[int], None]) -> None:
         """Call back with an input's level, now and at each change."""
+
+    def pulse_servo(self, pin: int, pulse_s: float) -> None:
+        """Send pulses of that width 50 times a second, or none if it is 0."""
 
     def repeat(self, period_s: float, step: Callable[[], bool]) -> None:
         """Call `step` in the background until it returns False."""
@@ -66,6 +71,17 @@ class Hardware:
     chips: Chips
 
     @cached_property
+    def link(self) -> Connection:
+        assert self.robot.link
+        return Connection(self, self.robot.link)
+
+    @cached_property
     def switch(self) -> RunSwitch:
+        if self.robot.switch_pin is None:
+            return RunSwitch(self.robot.switch_kind, self._contact_on_link, self.board.now_s)
         pin = InputDevice(self.robot.switch_pin, pull_up=True, pin_factory=self.board.pins)
         return RunSwitch(self.robot.switch_kind, lambda: bool(pin.is_active), self.board.now_s)
+
+    def _contact_on_link(self) -> bool | None:
+        reading = self.link.reading(protocol.SWITCH)
+        return bool(reading.values[0]) if reading and reading.age_s < SILENCE_S else None

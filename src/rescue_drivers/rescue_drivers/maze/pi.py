@@ -17,6 +17,7 @@ from adafruit_extended_bus import ExtendedI2C
 from rescue_core.maze.robot import CameraMount, MazeRobot
 from rescue_drivers.maze import ports, watchdog
 from rescue_drivers.maze.cameras import openmv
+from rescue_drivers.maze.cameras.ribbon import RibbonCapture
 from rescue_drivers.maze.cameras.usb import NewestFrame
 
 _V4L2_MANUAL_EXPOSURE = 1
@@ -30,6 +31,7 @@ class PiBoard:
     def __init__(self, robot: MazeRobot) -> None:
         self._robot = robot
         self._open_bus = cache(ExtendedI2C)
+        self._servo_pins: set[int] = set()
 
     @cached_property
     def pins(self) -> Any:
@@ -54,6 +56,15 @@ class PiBoard:
         on_level(lgpio.gpio_read(handle, pin))
         lgpio.callback(handle, pin, lgpio.BOTH_EDGES, lambda _c, _p, level, _t: on_level(level))
 
+    def pulse_servo(self, pin: int, pulse_s: float) -> None:
+        """Straight from lgpio. gpiozero rounds a pulse to steps of 0.2 ms, which is 18 degrees."""
+        lgpio, (_, handle) = _lgpio(), self._header
+        if pin not in self._servo_pins:
+            lgpio.gpio_claim_output(handle, pin)
+            self._servo_pins.add(pin)
+        if pulse_s or lgpio.tx_busy(handle, pin, lgpio.TX_PWM):  # it refuses to stop twice
+            lgpio.tx_servo(handle, pin, round(pulse_s * 1e6))
+
     def repeat(self, period_s: float, step: Callable[[], bool]) -> None:
         def run() -> None:
             while step():
@@ -68,6 +79,9 @@ class PiBoard:
         return ports.open_port(device, baud, dtr)
 
     def open_camera(self, camera: CameraMount) -> NewestFrame:
+        if camera.kind == "ribbon":
+            capture = RibbonCapture(camera)
+            return NewestFrame(lambda: capture)
         if not Path(camera.device).exists():
             raise OSError(f"there is no {camera.device}")
         return NewestFrame(partial(_open_capture, camera))

@@ -1,10 +1,11 @@
-"""The driven wheels, and the last gate before the motors."""
+"""The driven wheels, on a motor shield."""
 
 import math
 from collections.abc import Sequence
 from typing import Any
 
 from rescue_core.maze.robot import Motor
+from rescue_drivers.maze.command_gate import CommandGate
 from rescue_drivers.maze.device import Chip, Device, Health, Level
 from rescue_drivers.maze.hardware import Hardware
 from rescue_drivers.maze.speed_control import SpeedControl, WheelSettings
@@ -81,19 +82,16 @@ class Wheel:
 
 class Wheels:
     def __init__(self, hardware: Hardware, settings: WheelSettings) -> None:
-        self._hardware, self._settings = hardware, settings
+        self._hardware, self._gate = hardware, CommandGate(hardware, settings)
         self._drive = drive = hardware.robot.drive
         self._shield, self._watchdog = Shield(hardware), WatchdogLink(hardware)
         self.measured = [Wheel(hardware, m, settings) for m in drive.motors if m.encoder_pins]
         self._leaders = [self._nearest_measured(motor) for motor in drive.motors]
-        self._speed_m_s = self._turn_rad_s = 0.0
-        self._measured_at_s = self._commanded_at_s = hardware.board.now_s()
+        self._measured_at_s = hardware.board.now_s()
         self._has_new_command = False
-        self._refusal = ""
 
     def command(self, speed_m_s: float, turn_rad_s: float) -> None:
-        self._speed_m_s, self._turn_rad_s = speed_m_s, turn_rad_s
-        self._commanded_at_s = self._hardware.board.now_s()
+        self._gate.command(speed_m_s, turn_rad_s)
         self._has_new_command = True
         self._set_motors()
 
@@ -111,11 +109,8 @@ class Wheels:
         self._has_new_command = False
 
     def health(self) -> list[Health]:
-        level = Level.WARN if self._refusal else Level.OK
-        commands = Health("cmd_vel", level, self._refusal or "obeyed", "the planner")
-        self._refusal = ""
-        parts: list[Any] = [self._shield, self._watchdog, *self.measured]
-        return [commands, *(part.health() for part in parts)]
+        parts: list[Any] = [self._gate, self._shield, self._watchdog, *self.measured]
+        return [part.health() for part in parts]
 
     def close(self) -> None:
         for _ in range(_STOP_ATTEMPTS):
@@ -129,26 +124,11 @@ class Wheels:
         return min(side, key=lambda wheel: (wheel.motor is not motor, wheel.motor.port))
 
     def _set_motors(self) -> None:
-        for wheel, speed in zip(self.measured, self._allowed_speeds(), strict=True):
-            wheel.control.aim_at(speed)
+        for wheel, speed in zip(self.measured, self._gate.speeds(), strict=True):
+            wheel.control.aim_at(speed if self._watchdog.is_running else 0.0)
         throttles = [
             max(-1.0, min(1.0, leader.control.throttle * m.trim)) * (-1 if m.reversed else 1)
             for m, leader in zip(self._drive.motors, self._leaders, strict=True)
         ]
         if self._shield.write(throttles):
             self._watchdog.attempt(lambda watchdog: watchdog.feed())
-
-    def _allowed_speeds(self) -> list[float]:
-        """Return shares of the top speed. Too fast a command is slowed on the same curve."""
-        speeds = [
-            (self._speed_m_s - self._turn_rad_s * wheel.motor.y_m) / self._drive.top_speed_m_s
-            for wheel in self.measured
-        ]
-        if self._hardware.board.now_s() - self._commanded_at_s >= self._settings.command_timeout_s:
-            self._refusal = "no command, so the motors are stopped: is the planner running?"
-        elif not all(map(math.isfinite, speeds)):
-            self._refusal = "a command was not finite, so the motors were stopped"
-        elif self._hardware.switch.is_active and self._watchdog.is_running:
-            excess = max(1.0, *map(abs, speeds))
-            return [speed / excess for speed in speeds]
-        return [0.0] * len(speeds)

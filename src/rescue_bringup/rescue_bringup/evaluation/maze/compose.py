@@ -56,7 +56,8 @@ def simulated_hardware(
 ) -> Iterator[tuple[Hardware, SimulatedBoard]]:
     robot = _without_other_drivers(robot)
     board = SimulatedBoard(robot, body, terminals=registers)
-    chips = AdafruitChips(robot, board) if registers else DirectChips(robot, board)
+    is_direct = not registers and DirectChips.stand_in_for(robot)
+    chips = DirectChips(robot, board) if is_direct else AdafruitChips(robot, board)
     with closing(board), libraries_waiting_by(board.wait):
         yield Hardware(robot, board, chips), board
 

@@ -4,6 +4,7 @@ import binascii
 import math
 import struct
 from collections import Counter, deque
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rescue_core.maze.robot import CameraMount
@@ -13,6 +14,7 @@ from rescue_drivers.maze.hardware import Hardware
 
 BAUD = 115_200
 _MOST_KITS = 2
+_BYTE_SCALE = 255
 _NOWHERE = (math.nan,) * 3
 _READ_LIMIT_BYTES = 4096
 
@@ -57,12 +59,10 @@ class Frames:
     _VIEW = struct.Struct("<b?BBBB")
     _MOST_VIEWS = 4
     _CRC_BYTES = 2
-    _BYTE_SCALE = 255
     _MOST_SILENCE_S = 1.0
 
     def __init__(self, mount: CameraMount) -> None:
-        self._width_px, self._height_px = mount.width_px, mount.height_px
-        self._is_flipped = mount.flip
+        self._mount = mount
         self._unread = b""
         self._heard_at_s: float | None = None
 
@@ -72,8 +72,7 @@ class Frames:
         if payloads or self._heard_at_s is None:
             self._heard_at_s = now_s
         if payloads:
-            views = map(self._view, self._VIEW.iter_unpack(payloads[-1]))
-            return [view for view in views if FAKE <= view.kits <= _MOST_KITS]
+            return views_from(self._VIEW.iter_unpack(payloads[-1]), self._mount)
         if skipped:
             raise BadReading("garbage on the UART")
         if now_s - self._heard_at_s > self._MOST_SILENCE_S:
@@ -98,12 +97,17 @@ class Frames:
         self._unread = data[at:]
         return payloads, skipped
 
-    def _view(self, fields: tuple[Any, ...]) -> View:
-        confidence, x, y, size = (byte / self._BYTE_SCALE for byte in fields[2:])
-        if self._is_flipped:
+
+def views_from(records: Iterable[Sequence[int]], mount: CameraMount) -> list[View]:
+    """Read the six bytes of each view. A size of 0 means that the module does not say where."""
+    views = []
+    for kits, is_target, *shares in records:
+        confidence, x, y, size = (byte / _BYTE_SCALE for byte in shares)
+        if mount.flip:
             x, y = 1 - x, 1 - y
-        width_px, height_px = self._width_px, self._height_px
-        return View(fields[0], fields[1], confidence, x * width_px, y * height_px, size * width_px)
+        place_px = x * mount.width_px, y * mount.height_px, size * mount.width_px
+        views.append(View(kits, bool(is_target), confidence, *(place_px if size else _NOWHERE)))
+    return [view for view in views if FAKE <= view.kits <= _MOST_KITS]
 
 
 class OpenMv(Device):

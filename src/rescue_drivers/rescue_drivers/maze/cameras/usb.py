@@ -1,4 +1,4 @@
-"""A USB camera."""
+"""A camera that sends pictures: on USB, or on the ribbon cable."""
 
 import threading
 from collections import deque
@@ -22,7 +22,8 @@ class UsbCamera(Device):
     def __init__(self, hardware: Hardware, mount: CameraMount) -> None:
         self._mount = mount
         self._last = b""
-        super().__init__(hardware, mount.name, f"USB camera at {mount.device}")
+        kind = "USB" if mount.kind == "usb" else mount.kind
+        super().__init__(hardware, mount.name, f"{kind} camera at {mount.device}")
 
     def picture(self) -> Picture | None:
         """Return a new BGR picture if there is one. Never waits."""
@@ -31,8 +32,11 @@ class UsbCamera(Device):
     def _open(self) -> Any:
         return self._hardware.board.open_camera(self._mount)
 
+    def _take(self, camera: Any) -> Picture | None:
+        return camera.take()
+
     def _read(self, camera: Any) -> Picture:
-        picture: Picture | None = camera.take()
+        picture = self._take(camera)
         if picture is None:
             raise BadReading("no new picture")
         pixels = picture.tobytes()

@@ -81,7 +81,7 @@ def _ydlidar(data: bytes, ray_bytes: int) -> Rays:
             continue
         at += size
         angles_deg.append(_spread((head[2] >> 1) / 64, (head[3] >> 1) / 64, count))
-        ranges_mm.append(words // 4 if strengths.size else words / 4)
+        ranges_mm.append((words & 0xFFFC if strengths.size else words) / 4)  # less two flags
     else:
         at = max(at, len(data) - 3)
     return Rays(np.concatenate(angles_deg), np.concatenate(ranges_mm), data[at:])

@@ -6,9 +6,9 @@ from builtin_interfaces.msg import Time
 from sensor_msgs.msg import BatteryState
 
 from rescue_core.maze import topics
+from rescue_drivers.maze import parts
 from rescue_drivers.maze.hardware import Hardware
 from rescue_drivers.maze.nodes.driver import DriverNode
-from rescue_drivers.maze.pi_chips.ina219 import BatteryMonitor
 
 _UNMEASURED = ("temperature", "current", "charge", "capacity", "design_capacity", "percentage")
 
@@ -18,7 +18,7 @@ class BatteryNode(DriverNode):
 
     def _set_up(self, hardware: Hardware) -> None:
         battery = hardware.robot.battery
-        self._monitor = BatteryMonitor(hardware, battery) if battery else None
+        self._monitor = parts.battery_monitor(hardware, battery) if battery else None
         if self._monitor:
             self._devices.append(self._monitor)
             self._publisher = self.advertise(topics.BATTERY)

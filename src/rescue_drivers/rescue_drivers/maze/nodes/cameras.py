@@ -1,15 +1,17 @@
-"""Publishes each USB camera's pictures, and each OpenMV module's findings."""
+"""Publishes each camera's pictures, and each camera module's findings."""
 
 from builtin_interfaces.msg import Time
-from sensor_msgs.msg import Image
+from rclpy.qos import qos_profile_sensor_data
+from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
 from rescue_core.maze import topics
 from rescue_core.maze.messages import view_message
+from rescue_core.maze.robot import LINK
 from rescue_core.ros.images import camera_info_message, image_message
 from rescue_core.ros.topics import camera_info
-from rescue_drivers.maze.cameras.openmv import OpenMv
-from rescue_drivers.maze.cameras.usb import UsbCamera
+from rescue_drivers.maze import parts
+from rescue_drivers.maze.cameras.topic import TopicCamera
 from rescue_drivers.maze.hardware import Hardware
 from rescue_drivers.maze.nodes.driver import DriverNode
 from rescue_interfaces.msg import Signals, VictimViews
@@ -24,8 +26,11 @@ class UsbCamerasNode(DriverNode):
 
     def _set_up(self, hardware: Hardware) -> None:
         self._cameras = []
-        for mount in (mount for mount in hardware.robot.cameras if mount.kind == "usb"):
-            camera = UsbCamera(hardware, mount)
+        for mount in (mount for mount in hardware.robot.cameras if mount.sends_pictures):
+            camera = parts.camera(hardware, mount)
+            if isinstance(camera, TopicCamera):
+                kind = CompressedImage if camera.is_compressed else Image
+                self.create_subscription(kind, mount.device, camera.hear, qos_profile_sensor_data)
             self._devices.append(camera)
             self._cameras.append((mount, camera, self.advertise(topics.image(mount.name))))
             info = camera_info_message(mount.pinhole, optical_frame(mount.name))
@@ -53,9 +58,11 @@ class UsbCamerasNode(DriverNode):
 
 class OpenMvNode(DriverNode):
     NAME = "openmv"
+    _KINDS: tuple[str, ...] = ("openmv_bytes", "openmv_frames")
 
     def _set_up(self, hardware: Hardware) -> None:
-        self._modules = [OpenMv(hardware, m) for m in hardware.robot.cameras if m.kind != "usb"]
+        mounts = [mount for mount in hardware.robot.cameras if mount.kind in self._KINDS]
+        self._modules = [parts.camera_module(hardware, mount) for mount in mounts]
         self._devices += self._modules
         self._outputs = [self.advertise(topics.victim_views(m.name)) for m in self._modules]
 
@@ -66,3 +73,10 @@ class OpenMvNode(DriverNode):
             header = Header(stamp=stamp, frame_id=optical_frame(module.name))
             views = [view_message(view) for view in module.views()]
             publisher.publish(VictimViews(header=header, views=views))
+
+
+class LinkCamerasNode(OpenMvNode):
+    """For modules behind the link. It runs in the process that has the link's port."""
+
+    NAME = "link_cameras"
+    _KINDS = (LINK,)

@@ -3,9 +3,9 @@
 from builtin_interfaces.msg import Time
 
 from rescue_core.maze import topics
+from rescue_drivers.maze import parts
 from rescue_drivers.maze.hardware import Hardware
 from rescue_drivers.maze.nodes.driver import DriverNode
-from rescue_drivers.maze.pi_chips.tcs34725 import FloorSensor
 from rescue_interfaces.msg import FloorLight
 
 COLOUR_FRAME = "colour_sensor"
@@ -15,7 +15,7 @@ class FloorLightNode(DriverNode):
     NAME = "floor_light"
 
     def _set_up(self, hardware: Hardware) -> None:
-        self._sensor = FloorSensor(hardware)
+        self._sensor = parts.floor_sensor(hardware)
         self._devices.append(self._sensor)
         self._message = FloorLight()
         self._message.header.frame_id = COLOUR_FRAME

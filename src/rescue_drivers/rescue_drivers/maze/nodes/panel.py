@@ -1,10 +1,10 @@
 """The start switch and the indicator."""
 
 from builtin_interfaces.msg import Time
-from gpiozero import OutputDevice
 from sensor_msgs.msg import Joy
 
 from rescue_core.maze import topics
+from rescue_drivers.maze import parts
 from rescue_drivers.maze.hardware import Hardware
 from rescue_drivers.maze.nodes.driver import DriverNode
 from rescue_interfaces.msg import Signals
@@ -15,7 +15,7 @@ class PanelNode(DriverNode):
 
     def _set_up(self, hardware: Hardware) -> None:
         self._switch = hardware.switch
-        self._led = OutputDevice(hardware.robot.led_pin, pin_factory=hardware.board.pins)
+        self._led = parts.indicator(hardware)
         self._message = Joy(buttons=[0])
         self._publisher = self.advertise(topics.SWITCH)
         self._obey(topics.SIGNALS, self._on_signals)

@@ -8,9 +8,9 @@ from std_msgs.msg import Header
 
 from rescue_core.maze import topics
 from rescue_core.maze.robot import TOF_CONE_RAD, TOF_MAX_RANGE_M, TOF_MIN_RANGE_M
+from rescue_drivers.maze import parts
 from rescue_drivers.maze.hardware import Hardware
 from rescue_drivers.maze.nodes.driver import DriverNode
-from rescue_drivers.maze.pi_chips.vl53l0x import RangeSensor
 from rescue_interfaces.msg import Ranges
 
 
@@ -18,7 +18,7 @@ class TofNode(DriverNode):
     NAME = "tof"
 
     def _set_up(self, hardware: Hardware) -> None:
-        self._sensors = [RangeSensor(hardware, tof) for tof in hardware.robot.tofs]
+        self._sensors = [parts.range_sensor(hardware, tof) for tof in hardware.robot.tofs]
         self._devices += self._sensors
         self._message = Ranges()
         self._publisher = self.advertise(topics.RANGES)

@@ -6,11 +6,11 @@ from builtin_interfaces.msg import Time
 from sensor_msgs.msg import JointState
 
 from rescue_core.maze import topics
+from rescue_drivers.maze import parts
 from rescue_drivers.maze.device import Health
 from rescue_drivers.maze.hardware import Hardware
 from rescue_drivers.maze.nodes.driver import DriverNode
 from rescue_drivers.maze.speed_control import WheelSettings
-from rescue_drivers.maze.wheels import Wheels
 
 
 class WheelsNode(DriverNode):
@@ -18,7 +18,7 @@ class WheelsNode(DriverNode):
     SETTINGS = WheelSettings
 
     def _set_up(self, hardware: Hardware) -> None:
-        self._wheels = wheels = Wheels(hardware, self.declare_settings(WheelSettings))
+        self._wheels = wheels = parts.wheels(hardware, self.declare_settings(WheelSettings))
         self._message = JointState(name=[wheel.motor.name for wheel in wheels.measured])
         self._publisher = self.advertise(topics.JOINT_STATES)
         self._obey(topics.CMD_VEL, lambda m: wheels.command(m.twist.linear.x, m.twist.angular.z))

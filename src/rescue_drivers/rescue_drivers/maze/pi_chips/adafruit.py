@@ -15,7 +15,7 @@ from adafruit_tca9548a import TCA9548A
 from adafruit_tcs34725 import TCS34725
 from adafruit_vl53l0x import VL53L0X
 
-from rescue_core.maze.robot import MazeRobot, Motor, Tof
+from rescue_core.maze.robot import LINK, MazeRobot, Motor, Tof
 from rescue_drivers.maze.device import DEVICE_ERRORS
 from rescue_drivers.maze.hardware import Board
 from rescue_drivers.maze.pi_chips.encoder import Encoder
@@ -106,7 +106,8 @@ class AdafruitChips:
         return self._board.i2c(self._robot.bus)
 
     def _mux_channel(self, channel: int) -> Any:
-        if not self._shield_was_opened:  # until then it also answers at the multiplexer's 0x70
+        # Until it is opened, a shield also answers at the multiplexer's 0x70.
+        if self._robot.drive.kind != LINK and not self._shield_was_opened:
             with suppress(*DEVICE_ERRORS):
                 self.open_motors()
         return TCA9548A(self._bus, self._robot.mux_address)[channel]

@@ -14,9 +14,11 @@ _STATUSES_OF_NO_ECHO = (4, 6, 9)  # ST's API calls 4 a signal failure, and 6 and
 
 
 class RangeSensor(Chip):
+    _CHIP = "VL53L0X"
+
     def __init__(self, hardware: Hardware, tof: Tof) -> None:
         self._tof = tof
-        super().__init__(hardware, tof.name, f"VL53L0X on multiplexer channel {tof.channel}")
+        super().__init__(hardware, tof.name, f"{self._CHIP} on multiplexer channel {tof.channel}")
 
     def range_m(self) -> float:
         """Never waits. -inf is too close, +inf nothing in range, and NaN no reading."""

@@ -7,11 +7,13 @@ from unittest.mock import patch
 
 _LIBRARIES_THAT_WAIT = (
     "adafruit_bno055",
+    "adafruit_bno08x",
     "adafruit_bus_device.i2c_device",
     "adafruit_pca9685",
     "adafruit_tca9548a",
     "adafruit_tcs34725",
     "adafruit_vl53l0x",
+    "adafruit_vl53l1x",
 )
 _POLL_S = 0.001
 
@@ -47,4 +49,5 @@ def libraries_waiting_by(wait: Callable[[float], None]) -> Iterator[None]:
     with ExitStack() as patches:
         for name in _LIBRARIES_THAT_WAIT:
             patches.enter_context(patch.object(importlib.import_module(name), "time", time))
+        patches.enter_context(patch("adafruit_mpu6050.sleep", time.sleep))
         yield

@@ -6,7 +6,7 @@ Everything above the libraries still runs, and reads the very same numbers.
 import math
 from typing import Any
 
-from rescue_core.maze.robot import ColourSensor, MazeRobot, Motor, Tof
+from rescue_core.maze.robot import LINK, ColourSensor, MazeRobot, Motor, Tof
 from rescue_sim.maze.chips import bno055, ina219, pca9685, tcs34725
 from rescue_sim.maze.chips.board import SimulatedBoard
 from rescue_sim.maze.chips.bus import Bus
@@ -97,6 +97,12 @@ class DirectChips:
         self._buses = {sensor.channel: Bus() for sensor in robot.extra_sensors}
         for sensor, chip in board.extras.items():
             self._buses[sensor.channel].chips.append(chip)
+
+    @staticmethod
+    def stand_in_for(robot: MazeRobot) -> bool:
+        """The other chips have no stand-ins."""
+        kinds = {robot.imu.kind, *(tof.kind for tof in robot.tofs)}
+        return kinds <= {"bno055", "vl53l0x", LINK}
 
     def open_tof(self, tof: Tof) -> _Range:
         return _Range(self._board.tofs[tof.name])

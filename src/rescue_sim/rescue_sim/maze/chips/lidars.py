@@ -1,6 +1,7 @@
 """The bytes that a spinning lidar sends, for one model of each maker."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +9,6 @@ from numpy.typing import NDArray
 
 from rescue_core.maze.robot import Lidar
 from rescue_sim.engine.pose import Array
-from rescue_sim.engine.vectors import compiled
 from rescue_sim.maze.chips.ports import Cable
 
 _STRENGTH = 200
@@ -35,19 +35,23 @@ def _ld19(angles_deg: Array, ranges_mm: Array) -> bytes:
     packets[:, 4:6], packets[:, 42:44] = _bytes_of(angles_deg[:, [0, -1]] * 100).swapaxes(0, 1)
     packets[:, 6:42:3], packets[:, 7:42:3] = _bytes_of(ranges_mm).transpose(2, 0, 1)
     packets[:, 8:42:3] = _STRENGTH
-    _end_with_crc8(packets)
+    packets[:, -1] = [_crc8(packet) for packet in packets[:, :-1].tolist()]
     return packets.tobytes()
 
 
-@compiled
-def _end_with_crc8(packets: NDArray[np.uint8]) -> None:
-    for packet in packets:
-        crc = 0
-        for byte in packet[:-1]:
-            crc ^= byte
-            for _ in range(8):
-                crc = (crc << 1 ^ 0x4D * (crc >> 7)) & 0xFF
-        packet[-1] = crc
+def _crc8(data: list[int]) -> int:
+    crc, table = 0, _crc8_table()
+    for byte in data:
+        crc = table[crc ^ byte]
+    return crc
+
+
+@cache
+def _crc8_table() -> list[int]:
+    crcs = np.arange(256)
+    for _ in range(8):
+        crcs = (crcs << 1 ^ 0x4D * (crcs >> 7)) & 0xFF
+    return list(crcs.tolist())
 
 
 def _ydlidar(angles_deg: Array, quarters_mm: Array, strength: int | None) -> bytes:

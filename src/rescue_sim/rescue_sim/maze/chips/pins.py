@@ -1,12 +1,15 @@
-"""What hangs on the pins: quadrature encoders, a push button and the dispenser's stepper."""
+"""What hangs on the pins: encoders, a push button, and the dispenser's stepper or servo."""
 
 import math
 from collections.abc import Callable, Sequence
+
+from rescue_core.maze.robot import Dispenser
 
 _QUADRATURE = ((0, 0), (1, 0), (1, 1), (0, 1))  # A and B, going forward
 _COIL_PAIRS = ((1, 1, 0, 0), (0, 1, 1, 0), (0, 0, 1, 1), (1, 0, 0, 1))
 _STALL_RPM = 15.01
 _PRESS_S = 0.19
+_SERVO_DEG_S, _SERVO_SLACK_DEG = 400.0, 3.0
 
 
 class PushButton:
@@ -69,3 +72,27 @@ class Stepper:
             if is_next and held_s >= self._least_period_s:
                 self._steps += direction
                 return
+
+
+class Servo:
+    """It moves while it gets pulses. At a chute it pushes a kit out, and at home it reloads."""
+
+    def __init__(self, dispenser: Dispenser) -> None:
+        self._dispenser = dispenser
+        self.pulse_s = 0.0
+        self._turn_deg = 0.0  # from home
+        self._is_loaded = True
+
+    def move(self, duration_s: float) -> str | None:
+        """Return the side on which a kit falls, if one does."""
+        if self.pulse_s:
+            goal_deg = (self.pulse_s - 0.0015) * 90_000 + 90 - self._dispenser.home_deg
+            reach_deg = _SERVO_DEG_S * duration_s
+            self._turn_deg += max(-reach_deg, min(reach_deg, goal_deg - self._turn_deg))
+        self._is_loaded |= abs(self._turn_deg) < _SERVO_SLACK_DEG
+        for chute in self._dispenser.chutes:
+            to_go_deg = (chute.first_deg - self._turn_deg) * math.copysign(1, chute.first_deg)
+            if self._is_loaded and to_go_deg < _SERVO_SLACK_DEG:
+                self._is_loaded = False
+                return chute.side
+        return None

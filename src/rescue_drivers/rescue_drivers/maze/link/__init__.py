@@ -1,0 +1,1 @@
+"""The serial link to a microcontroller, and the parts that hang behind it. See docs/link.md."""
