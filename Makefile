@@ -8,7 +8,7 @@ READY := .venv/ready
 unexport AMENT_PREFIX_PATH CMAKE_PREFIX_PATH LD_LIBRARY_PATH PYTHONPATH
 export ROS_AUTOMATIC_DISCOVERY_RANGE ?= LOCALHOST
 
-.PHONY: play test bench setup
+.PHONY: play test firmware bench setup
 
 play: $(READY)
 	$(BIN)/rescue play $(if $(WORLD),"$(WORLD)",--season 2027)
@@ -18,6 +18,11 @@ test: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+# Builds the example sketch for an Uno, and runs it in simavr.
+firmware: $(READY)
+	@command -v avr-gcc >/dev/null || { echo "First: sudo apt install gcc-avr avr-libc arduino-core-avr libsimavr-dev libelf-dev"; exit 1; }
+	$(BIN)/pytest -s firmware/test
 
 bench: $(READY)
 	$(if $(WORLDS),,$(error No worlds found. Name some: make bench WORLDS="a.wbt b.wbt"))

@@ -147,5 +147,5 @@ def test_the_example_is_a_whole_robot(program):
     silent_from_s = board.now_s()
     board.wait(0.4)
     print(f"\nThe motors stopped after {board.last_driven_s - silent_from_s:.3f} s of silence.")
-    assert 0.24 < board.last_driven_s - silent_from_s < 0.29
+    assert 0.24 < board.last_driven_s - silent_from_s < 0.27
     assert not board.is_high(11)

@@ -140,6 +140,9 @@ void loop() {
   static uint32_t lastUs = micros();
   wdt_reset();
   rescue.update();
+  if (!rescue.isConnected()) {
+    for (uint8_t pin : PWM_PINS) analogWrite(pin, 0);
+  }
   uint32_t stepUs = micros() - lastUs;
   if (stepUs < STEP_MS * 1000UL) return;
   lastUs += stepUs;

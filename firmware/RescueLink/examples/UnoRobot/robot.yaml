@@ -27,8 +27,24 @@ colour: {kind: link, one_channel: true, x_m: 0.072, y_m: 0.0, z_m: 0.028}
 imu: {kind: link}
 
 cameras:
-  - {name: camera_left, x_m: 0.0, y_m: 0.02, z_m: 0.073, yaw_deg: 90, device: /dev/camera_left}
-  - {name: camera_right, x_m: 0.0, y_m: -0.02, z_m: 0.073, yaw_deg: -90, device: /dev/camera_right}
+  - name: camera_left
+    x_m: 0.0
+    y_m: 0.02
+    z_m: 0.073
+    yaw_deg: 90
+    device: /dev/camera_left
+    width_px: 320
+    height_px: 240
+    fov_deg: 80
+  - name: camera_right
+    x_m: 0.0
+    y_m: -0.02
+    z_m: 0.073
+    yaw_deg: -90
+    device: /dev/camera_right
+    width_px: 320
+    height_px: 240
+    fov_deg: 80
 
 dispenser:
   kind: link

@@ -21,10 +21,11 @@ from rescue_drivers.maze.nodes.wheels import WheelsNode
 from rescue_planner.maze.settings import MazePlannerSettings
 
 # These must share one process and one thread: they own the I2C bus, the link, and the switch that
-# gates the wheels. The wheels come first, so that they are the first to stop at start and exit.
+# gates the wheels. The link comes first, to fetch each tick's readings. The wheels come next,
+# so that the motors are the first thing stopped at start and exit.
 BUS_DRIVERS: tuple[type[DriverNode], ...] = (
-    WheelsNode,
     LinkNode,
+    WheelsNode,
     TofNode,
     LidarNode,
     ImuNode,

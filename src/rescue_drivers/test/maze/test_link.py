@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import pytest
 from scipy.spatial.transform import Rotation
+from stand import Stand
 
+from rescue_bringup.evaluation.maze.compose import simulated_hardware
 from rescue_bringup.node_lists.maze import DRIVERS
 from rescue_bringup.processes.graph import Graph
 from rescue_core.maze import topics
@@ -18,6 +20,7 @@ from rescue_drivers.maze.device import Level
 from rescue_drivers.maze.hardware import Hardware
 from rescue_drivers.maze.nodes.driver import tick_all
 from rescue_drivers.maze.speed_control import WheelSettings
+from rescue_sim.maze.conditions import Conditions
 
 pytestmark = pytest.mark.parametrize("robot_file", ["link"], indirect=True)
 
@@ -168,6 +171,23 @@ def test_a_real_port_that_is_missing_or_taken_is_named(rig, tmp_path):
     terminal = rig.cable.open(115_200, as_terminal=True).port
     with ports.open_port(terminal, 115_200), pytest.raises(OSError, match="another program"):
         ports.open_port(terminal, 115_200)
+
+
+def test_the_conditions_corrupt_bytes_and_reset_the_microcontroller(robot):
+    def messages(**fixed):
+        stand = Stand(robot)
+        stand.conditions = Conditions(**fixed)
+        with simulated_hardware(robot, stand, registers=False) as (hardware, board):
+            for second in range(4):
+                for tick in range(1, 21):
+                    hardware.link.poll()
+                    board.advance_to(second + tick / 20)
+                yield hardware.link.health().message
+
+    assert set(messages(link_noise=0.001)) == {"working"}
+    assert "corrupt" in " ".join(messages(link_noise=0.005))
+    first, second, third, fourth = messages(link_reset_s=1.2)
+    assert (first, fourth) == ("working", "working") and "silent" in second and "reset" in third
 
 
 def test_parts_on_the_pi_and_behind_the_link_mix(robot_file, robot, make_rig):

@@ -86,7 +86,7 @@ def run_free_until(graph, drivers, board, end_s):
     run_free(drivers, board, spin_once, lambda: board.now_s() < end_s)
 
 
-@pytest.mark.parametrize("robot_file", ["theseus", "simple"], indirect=True)
+@pytest.mark.parametrize("robot_file", ["theseus", "simple", "link"], indirect=True)
 def test_the_fast_path_publishes_the_very_same_readings(robot_file, robot):
     slow, fast = (weave(robot_file, robot, registers) for registers in (True, False))
     assert len(slow) == 100

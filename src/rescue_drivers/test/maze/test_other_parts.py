@@ -91,11 +91,20 @@ def test_a_corrupt_packet_costs_a_bno08x_nothing(imu_rig):
 @pytest.mark.parametrize("kind", ["mpu6050"])
 def test_an_mpu6050_takes_no_slow_curve_for_a_bias_and_recovers_from_an_overflow(imu_rig):
     imu_rig.run(1.5, imu_rig.imu.sample)
+    imu_rig.stand.rates_rad_s = (0.1, 0, 0)  # which tells the simulated chip that it is moving
     assert angles_deg(turn(imu_rig, (0, 0, 0), (0, 0, 4), 10))[2] == pytest.approx(4, abs=0.4)
     imu_rig.run(1, lambda: None)
     samples = imu_rig.run(0.2, imu_rig.imu.sample)
     assert samples[0] is None
     assert angles_deg(samples[-1]) == pytest.approx([0, 0, 4], abs=0.4)
+
+
+@pytest.mark.parametrize("kind", ["mpu6050"])
+def test_an_mpu6050_gives_no_heading_until_it_has_stood_still(imu_rig):
+    turn(imu_rig, (0, 0, 0), (0, 0, 0), 0.2)
+    assert turn(imu_rig, (0, 0, 0), (0, 0, 30), 0.5) is None
+    assert "stand still" in imu_rig.imu.health().message
+    assert imu_rig.run(2.5, imu_rig.imu.sample)[-1].rates_rad_s == pytest.approx([0] * 3, abs=0.003)
 
 
 def test_a_servo_swings_once_for_each_kit_and_then_rests(make_rig, robot):

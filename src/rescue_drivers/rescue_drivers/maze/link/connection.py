@@ -45,7 +45,6 @@ class Connection(Device):
         self._report: protocol.Report | None = None
         self._reported_at_s = self._heard_at_s = self._garbage_at_s = -math.inf
         self._ordered_at_s = self._driven_at_s = -math.inf
-        self._polled_tick = -1
         self._polled_at_s = self._now_s()
         self._other_version: int | None = None
         self._speeds: Sequence[float] = _STOPPED
@@ -59,15 +58,18 @@ class Connection(Device):
             if self._handle is None or self._reading(protocol.SWITCH):
                 break
             hardware.board.wait(_TICK_MS / 1000)
-            self.attempt(self._exchange)
+            self.refresh()
         self.health()  # that silence was no fault
 
     def poll(self) -> None:
-        """Read the port, once in each tick, so that all parts see the same report."""
-        tick = round(self._now_s() * 1000) // _TICK_MS
-        if tick != self._polled_tick:
-            self._polled_tick, self._polled_at_s = tick, self._now_s()
-            self.attempt(self._exchange)
+        """Refresh, unless that was done in this tick: all parts should see the same report."""
+        if self._now_s() - self._polled_at_s >= 0.9 * _TICK_MS / 1000:
+            self.refresh()
+
+    def refresh(self) -> None:
+        """Read the port."""
+        self._polled_at_s = self._now_s()
+        self.attempt(self._exchange)
 
     @property
     def is_up(self) -> bool:

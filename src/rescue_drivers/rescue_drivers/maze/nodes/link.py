@@ -34,7 +34,7 @@ class LinkNode(DriverNode):
     def _publish(self, stamp_ms: int, stamp: Time) -> None:
         if not self._devices:
             return
-        self._link.poll()
+        self._link.refresh()
         readings = map(self._link.reading, self._places.values())
         ages_s = [min(reading.age_s, SILENCE_S) if reading else 0.0 for reading in readings]
         self._message.header.stamp, self._message.position = stamp, array("d", ages_s)

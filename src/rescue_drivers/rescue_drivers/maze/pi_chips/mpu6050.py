@@ -56,8 +56,15 @@ class Mpu6050(AttitudeSensor, Chip):
         self._attitude: Rotation | None = None
         self._bias_rad_s: Floats | None = None
         self._recent_rad_s: deque[Floats] = deque(maxlen=_STILL_SAMPLES)
+        self._was_asked = False
         imu = hardware.robot.imu
         super().__init__(hardware, "imu", f"MPU6050 at {imu.address:#x} on bus {imu.bus}")
+
+    def sample(self) -> ImuSample | None:
+        sample = super().sample()
+        if not self._was_asked:  # its queue overflowed while the other parts were opened
+            self._was_asked, self._trouble_is_news = True, False
+        return sample
 
     def _open(self) -> Mpu6050Chip:
         imu, board = self._hardware.robot.imu, self._hardware.board
@@ -92,10 +99,11 @@ class Mpu6050(AttitudeSensor, Chip):
         recent_rad_s = np.array(self._recent_rad_s)
         is_steady = recent_rad_s.std(axis=0).max() < _STILL_SPREAD_RAD_S
         mean_rad_s = recent_rad_s.mean(axis=0)
+        if self._bias_rad_s is None and not is_steady:
+            raise BadReading("it must stand still for a second, to measure its gyro's bias")
         if len(recent_rad_s) < _STILL_SAMPLES or not is_steady:
-            if self._bias_rad_s is None and not is_steady:
-                self._warn("keep the robot still for a second, or its heading cannot be followed")
-        elif self._bias_rad_s is None:
+            return
+        if self._bias_rad_s is None:
             self._bias_rad_s = mean_rad_s
         elif abs(mean_rad_s - self._bias_rad_s).max() < _STILL_SPREAD_RAD_S:  # else it is turning
             self._bias_rad_s = self._bias_rad_s + 0.05 * (mean_rad_s - self._bias_rad_s)

@@ -13,6 +13,7 @@ _DIVISOR, _FILTER, _GYRO_RANGE, _PUSH_RANGE, _QUEUED = 0x19, 0x1A, 0x1B, 0x1C, 0
 _CONTROL, _POWER, _COUNT, _QUEUE, _IDENTITY = 0x6A, 0x6B, 0x72, 0x74, 0x75
 _RESET, _SLEEP, _QUEUE_ON, _QUEUE_RESET, _BOTH_SENSORS = 0x80, 0x40, 0x40, 0x04, 0x78
 _QUEUE_BYTES = 1024
+_STILL_RAD_S, _STILL_RAD = 0.03, math.radians(0.6)
 _BIAS_RAD_S, _NOISE_RAD_S, _SCALE_ERROR = math.radians(2), 0.001, 0.005
 
 
@@ -21,7 +22,7 @@ class Mpu6050(Chip):
         self._now_s, self._random = now_s, random
         self._bias_rad_s = random.normal(0, _BIAS_RAD_S, 3)
         self._scale = random.normal(1, _SCALE_ERROR, 3)
-        self._attitude: Rotation | None = None
+        self._attitude = Rotation.identity()
         self._sensed_at_s = 0.0
         super().__init__(address)
 
@@ -35,12 +36,15 @@ class Mpu6050(Chip):
     ) -> None:
         """The rates come from the turn since the last call, since it samples all the way."""
         before, self._attitude = self._attitude, Rotation.from_euler("xyz", angles_rad)
+        is_slow = math.hypot(*rates_rad_s) < _STILL_RAD_S
+        if is_slow and (before.inv() * self._attitude).magnitude() < _STILL_RAD:
+            self._attitude = before  # the angles' noise is a fused sensor's, and no gyro's
         began_s, self._sensed_at_s = self._sensed_at_s, self._now_s()
         registers = self.registers
         is_queueing = registers[_CONTROL] & _QUEUE_ON and registers[_QUEUED] == _BOTH_SENSORS
         rate_hz = (1000 if registers[_FILTER] else 8000) / (1 + registers[_DIVISOR])
         count = int(self._sensed_at_s * rate_hz + 1e-6) - int(began_s * rate_hz + 1e-6)
-        if before is None or registers[_POWER] & _SLEEP or not (is_queueing and count):
+        if registers[_POWER] & _SLEEP or not (is_queueing and count):
             return
         mean_rad_s = (before.inv() * self._attitude).as_rotvec() / (self._sensed_at_s - began_s)
         gyro_rad_s = self._random.normal(self._bias_rad_s, _NOISE_RAD_S, (count, 3))
