@@ -80,6 +80,27 @@ def test_a_mistake_is_named(tmp_path, old, new, cause):
         load(tmp_path, THESEUS.replace(old, new))
 
 
+@pytest.mark.parametrize(
+    ("name", "old", "new", "cause"),
+    [
+        ("link", "link: {", "# {", "link is missing"),
+        ("link", "channel: 2", "channel: 1", "range number 1 on the link is used 2 times"),
+        ("link", "device: /dev/camera_left", "kind: link\n    device: 2", "must be 0 or 1"),
+        ("link", "/dev/camera_left", "/dev/ttyACM0", "the device '/dev/ttyACM0' is used 2 times"),
+        ("lidar", "lidar: {", "# {", "tofs need at least one entry"),
+        ("lidar", "ldrobot, device: /dev/lidar", "topic, device: /scan", "our own node"),
+        ("lidar", "ldrobot, device: /dev/lidar", "topic, device: my-scan", "name of a ROS topic"),
+        ("lidar", "device: /dev/camera_left", "kind: topic\n    device: a b", "ROS topic"),
+        ("compact", "imu: {", "imu: {kind: mpu6050, ", "imu.address is missing"),
+        ("compact", "  pins: [17, 27", "  kind: servo\n  pins: [17, 27", "one pin"),
+        ("compact", "[17, 27, 22, 25]", "[17]\n  kind: servo\n  home_deg: 5", "from 0 to 180"),
+    ],
+)
+def test_a_mistake_about_a_kind_of_part_is_named(tmp_path, name, old, new, cause):
+    with pytest.raises(InputError, match=rf"robot\.YAML: .*{cause}"):
+        load(tmp_path, (ROBOTS / f"{name}.yaml").read_text().replace(old, new))
+
+
 def test_the_compact_robot_suits_every_field_of_2027():
     robot = load_maze_robot(ROBOTS / "compact.yaml")
     assert 2 * robot.body.sweep_radius_m < 0.24 - 0.02 and robot.body.width_m < 0.2 - 0.04

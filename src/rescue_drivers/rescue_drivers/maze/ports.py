@@ -2,12 +2,12 @@
 
 import errno
 import os
+from typing import Any
 
 import serial
 
 _CHUNK_BYTES = 4096
 _MOST_CHUNKS = 32
-_WRITE_TIMEOUT_S = 0.01  # with 0, pyserial tries a full port for ever
 _CAUSES = {
     errno.ENOENT: "there is no port {}: look for its name in /dev/serial/by-id",
     errno.EACCES: "you may not open the port {}: join the group dialout",
@@ -15,8 +15,14 @@ _CAUSES = {
 }
 
 
+class _Port(serial.Serial):
+    def write(self, data: Any) -> int:
+        """Fail if the port is full. pyserial would wait, or time out when the Pi is busy."""
+        return os.write(self.fileno(), data)
+
+
 def open_port(device: str, baud: int, dtr: bool = True) -> serial.Serial:
-    port = serial.Serial(None, baud, timeout=0, write_timeout=_WRITE_TIMEOUT_S, exclusive=True)
+    port = _Port(None, baud, timeout=0, exclusive=True)
     port.port, port.dtr = device, dtr
     try:
         port.open()

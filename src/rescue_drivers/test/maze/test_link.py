@@ -173,6 +173,16 @@ def test_a_real_port_that_is_missing_or_taken_is_named(rig, tmp_path):
         ports.open_port(terminal, 115_200)
 
 
+def test_a_real_port_that_is_full_fails_and_does_not_wait(rig):
+    terminal = rig.cable.open(115_200, as_terminal=True).port
+    with ports.open_port(terminal, 115_200) as port:
+        port.write(b"orders")
+        assert rig.cable.receive() == b"orders"
+        with pytest.raises(BlockingIOError):
+            for _ in range(10_000):
+                port.write(bytes(1000))
+
+
 def test_the_conditions_corrupt_bytes_and_reset_the_microcontroller(robot):
     def messages(**fixed):
         stand = Stand(robot)

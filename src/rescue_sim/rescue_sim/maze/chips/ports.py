@@ -93,7 +93,7 @@ class _Terminal:
     def __init__(self, baud: int) -> None:
         self._end, other_end = os.openpty()
         os.set_blocking(self._end, False)
-        self.port = serial.Serial(os.ttyname(other_end), baud, timeout=0, write_timeout=0.01)
+        self.port = serial.Serial(os.ttyname(other_end), baud, timeout=0)
         os.close(other_end)
 
     def send(self, data: bytes) -> None:
