@@ -18,6 +18,7 @@ const uint8_t LIGHT_PIN = 11;  // not 13, which blinks at each reset
 const uint8_t STEP_MS = 20;
 const float TOP_COUNTS_PER_S = 140 / 60.0 * 488;  // top_rpm and pulses_per_turn in robot.yaml
 const float FRICTION = 0.1, KP = 0.3, KI = 4, MOST_INTEGRAL = 0.4;
+const float RESPONSE_S = 0.07;  // how long a motor takes to answer
 const uint16_t HOME_US = 1500, LEFT_US = 900, RIGHT_US = 2100, SWING_MS = 400;
 const uint8_t MPU6050 = 0x68;
 const float GYRO_UNIT_RAD_S = DEG_TO_RAD / 65.5;
@@ -31,13 +32,16 @@ void countPulse() {
 }
 
 // Holds a wheel at the Pi's speed: a guess at the throttle, corrected by a PI controller.
+// It compares the wheel with a model motor, since counting the wait as an error would overshoot.
 void driveWheel(uint8_t wheel, int32_t count, float stepS) {
   static int32_t lastCounts[2];
-  static float lastWanted[2], integrals[2];
+  static float lastWanted[2], expected[2], integrals[2];
   float wanted = rescue.wheelSpeed(wheel + 1) / TOP_COUNTS_PER_S;
-  float error = wanted - (count - lastCounts[wheel]) / stepS / TOP_COUNTS_PER_S;
+  float error = expected[wheel] - (count - lastCounts[wheel]) / stepS / TOP_COUNTS_PER_S;
+  expected[wheel] += (lastWanted[wheel] - expected[wheel]) * min(stepS / RESPONSE_S, 1);
   float& integral = integrals[wheel];
-  integral = wanted * lastWanted[wheel] > 0 ? integral + KI * error * stepS : 0;
+  if (wanted * lastWanted[wheel] <= 0) error = integral = 0;
+  integral += KI * error * stepS;
   integral = constrain(integral, -MOST_INTEGRAL, MOST_INTEGRAL);
   float throttle = wanted ? wanted + copysign(FRICTION, wanted) + KP * error + integral : 0;
   digitalWrite(BACKWARD_PINS[wheel], throttle < 0);

@@ -14,6 +14,7 @@ _STEP_MS = 25
 _BOOT_S = 1.5
 _BITS_PER_BYTE = 10
 _FRICTION, _KP, _KI, _MOST_INTEGRAL = 0.1, 0.3, 4.0, 0.4
+_RESPONSE_S = 0.07
 
 
 class _Wheel:
@@ -21,10 +22,14 @@ class _Wheel:
 
     def __init__(self) -> None:
         self._count, self._wanted, self._integral = 0, 0.0, 0.0
+        self._expected = 0.0  # the speed of a model motor
 
     def throttle(self, wanted: float, count: int, top_counts: float, step_s: float) -> float:
-        error = wanted - (count - self._count) / top_counts / step_s
-        integral = self._integral + _KI * error * step_s if wanted * self._wanted > 0 else 0.0
+        error = self._expected - (count - self._count) / top_counts / step_s
+        self._expected += (self._wanted - self._expected) * min(step_s / _RESPONSE_S, 1.0)
+        if wanted * self._wanted <= 0:
+            error = self._integral = 0.0
+        integral = self._integral + _KI * error * step_s
         self._integral = max(-_MOST_INTEGRAL, min(_MOST_INTEGRAL, integral))
         self._count, self._wanted = count, wanted
         throttle = wanted + math.copysign(_FRICTION, wanted) + _KP * error + self._integral
