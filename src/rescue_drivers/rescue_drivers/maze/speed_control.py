@@ -5,6 +5,10 @@ from dataclasses import dataclass
 
 from rescue_core.settings import setting
 
+# A motor needs a tick and about this long to answer. To count that wait as an error would make
+# the integral overshoot, so the speed is compared with that of a model motor.
+_RESPONSE_S = 0.07
+
 
 @dataclass(frozen=True)
 class WheelSettings:
@@ -22,14 +26,16 @@ class SpeedControl:
     def __init__(self, settings: WheelSettings) -> None:
         self._settings = settings
         self._wanted = self._speed = self._acceleration = 0.0
-        self._error = self._integral = 0.0
+        self._expected = self._awaited = self._error = self._integral = 0.0
         self.throttle = 0.0
 
     def measure(self, speed: float, duration_s: float) -> None:
         """Take the mean speed since the last measurement."""
         settings = self._settings
         self._acceleration = (speed - self._speed) / duration_s
-        self._speed, self._error = speed, self._wanted - speed
+        self._expected += (self._wanted - self._expected) * min(duration_s / _RESPONSE_S, 1.0)
+        self._speed, self._error = speed, self._awaited - speed
+        self._awaited = self._expected
         is_flat_out = abs(self.throttle) >= 1 and self._error * self.throttle > 0
         if not is_flat_out:
             integral = self._integral + settings.ki * self._error * duration_s

@@ -33,11 +33,11 @@ _SIZES = slice(TILE, _LAG)
 
 # Standard deviations at the start.
 PLACED_M, PLACED_RAD = 0.012, 0.06
-SCALE_SPREAD = 0.03
-USUAL_SLOPE_SLIP, SLOPE_SLIP_SPREAD = 0.1, 0.15  # a share of the distance, for each radian of pitch
+SCALE_SPREAD = 0.02
+USUAL_SLOPE_SLIP, SLOPE_SLIP_SPREAD = 0.1, 0.20  # a share of the distance, for each radian of pitch
 _USUAL_STEP_SLIP, _STEP_SLIP_SPREAD = 0.22, 0.12  # a share of the distance, while climbing steps
 PIVOT_SPREAD_M = 0.02  # on skidding wheels, the robot can turn about a point 3 cm from its centre
-OFFSET_SPREAD_M = 0.008
+OFFSET_SPREAD_M, _SHARED_OFFSET_SPREAD_M = 0.006, 0.01  # sensors of one make err alike
 _LAG_SPREAD_S = 0.025
 
 # Standard deviations gained over one metre, or over one radian of turning.
@@ -52,6 +52,7 @@ RANGE_NOISE_M, RANGE_NOISE_SHARE = 0.004, 0.04  # with the error of the wall's o
 SLANT_NOISE_SHARE = 0.2  # for each radian
 RANGE_AGE_S = 0.03
 WALL_END_NOISE_M = 0.012
+_RAMP_END_NOISE_M, _RAMP_SLIDE_M = 0.015, 0.05
 NEAR_M, FAR_M = 0.025, 0.09  # excess range: within one is wall, over the other is none
 SHARP_END_M = 0.055  # the change from one to the other takes no more travel than this
 STEADY_RAD_S = 0.8
@@ -88,6 +89,7 @@ class ExtendedKalmanFilter:
         spreads += [PIVOT_SPREAD_M] * 2 + [*belief.spread, _LAG_SPREAD_S]
         spreads += [OFFSET_SPREAD_M] * sensors
         self._covariance = np.diag(np.square(spreads))
+        self._covariance[OFFSETS:, OFFSETS:] += _SHARED_OFFSET_SPREAD_M**2
         self._refusals = [0] * sensors
         self._biases = [0.0] * sensors  # each one's recent mean error, in standard deviations
         self._last_sure: dict[int, tuple[bool, Side, float]] = {}
@@ -217,6 +219,17 @@ class ExtendedKalmanFilter:
         spread_m = self.spread_m(side)  # if it cannot be so far off, a bump has caught it
         if spread_m > SNAG_DEPTH_M and 0 < error_m < GATE * spread_m + SNAG_DEPTH_M:
             self._mean[:YAW] += np.multiply(side.step, error_m / lattice.tile_m)
+
+    def feel_ramp_end(self, ramp_rad: float, step_m: float) -> None:
+        """The robot's centre crossed a tile's edge during its latest step."""
+        tile_m, facing = self.lattice.tile_m, Side.nearest(self.pose.yaw_rad)
+        to_edge_m = (0.5 - facing.along(*self._mean[:YAW])) * tile_m + step_m / 2
+        slid_m = math.copysign(_RAMP_SLIDE_M, ramp_rad)  # wheels only slip downhill
+        innovation_m = math.remainder(to_edge_m - slid_m, tile_m) + slid_m
+        jacobian = np.zeros(len(self._mean))
+        jacobian[:YAW] = np.multiply(facing.step, tile_m)
+        if not self._update(jacobian, innovation_m, _RAMP_END_NOISE_M, steady=True):
+            self.shift(facing, innovation_m)
 
     def shift(self, side: Side, distance_m: float) -> None:
         """The wheels have slipped further than the filter can explain."""

@@ -31,7 +31,7 @@ class Motion(NamedTuple):
 
     forward_m: float  # over the ground, as seen from above
     turn_rad: float
-    skid_rad: float  # how much more the wheels turned it than it did turn
+    skid_rad: float  # how much its turn differed from what the wheels usually give
     speed_m_s: float
     turn_rad_s: float
     pitch_rad: float
@@ -88,8 +88,9 @@ class Odometry:
         )
         wheel_turn_rad = (right_m - left_m) / self._drive.track_m
         has_gyro = turn_rad is not None
+        usual_turn_rad = wheel_turn_rad * self._gyro_turned_rad / self._wheels_turned_rad
         if turn_rad is None:
-            turn_rad = wheel_turn_rad * self._gyro_turned_rad / self._wheels_turned_rad
+            turn_rad = usual_turn_rad
         elif left_m * right_m < 0:
             self._gyro_turned_rad += abs(turn_rad)
             self._wheels_turned_rad += abs(wheel_turn_rad)
@@ -101,7 +102,7 @@ class Odometry:
         return Motion(
             self._unless_snagged_m(travel_m) * math.cos(pitch_rad),
             turn_rad,
-            abs(wheel_turn_rad - turn_rad) if left_m * right_m <= 0 else 0.0,
+            abs(usual_turn_rad - turn_rad) if left_m * right_m <= 0 else 0.0,
             travel_m / duration_s,
             turn_rad / duration_s,
             pitch_rad,

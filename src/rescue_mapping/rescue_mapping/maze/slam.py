@@ -17,14 +17,16 @@ from collections.abc import Sequence
 from rescue_core.decisions import Decision, Subject
 from rescue_core.geometry import Pose, wrap_angle
 from rescue_core.maze.ages import FRESH, Ages
-from rescue_core.maze.robot import TOF_MIN_RANGE_M, MazeRobot
+from rescue_core.maze.robot import TOF_CONE_RAD, TOF_MIN_RANGE_M, MazeRobot
 from rescue_core.maze.state import LEVEL_TILT_RAD
 from rescue_core.maze.tiles import QUARTER_TURN_RAD, START, Bit, Floor, Side, Tile
-from rescue_mapping.maze.beams import CORNER_MARGIN_M, GRAZING_M, OPEN_M, Beam, aim
+from rescue_mapping.maze.beams import CORNER_MARGIN_M, OPEN_M, Beam, aim
 from rescue_mapping.maze.ekf import UNMEASURED, ExtendedKalmanFilter, LatticeBelief
 from rescue_mapping.maze.heading import fit_heading_on_any_tile
 from rescue_mapping.maze.obstacles import ObstacleFinder
 from rescue_mapping.maze.odometry import Motion
+from rescue_mapping.maze.outliers import OutlierFilter
+from rescue_mapping.maze.ramps import RampEndFinder
 from rescue_mapping.maze.relocalisation import Relocaliser
 from rescue_mapping.maze.slips import SlipFinder
 from rescue_mapping.maze.tile_map import Survey
@@ -49,6 +51,11 @@ LOST_WALLS = 4  # so many are overturned only by a robot that is on another tile
 BLIND_MARGIN_M = 0.005  # at its least range, a sensor only says that the wall is no further
 _DOUBT_COST = 0.15  # turns a checkpoint's doubt into the units of `markov.py`
 _MOST_UNREAD = 100
+_TICK_S = 0.05
+_TILTED_REACH_M = 0.06  # further off, a tilted robot may be looking at the floor
+_OVER_WALL_M = 0.02  # from a step, part of a beam passes over a low wall, and it reads long
+_FAR_WALL_M, _FLAT_M, _UNSURE_SPREAD_M = 0.45, 0.02, 0.02
+_GRAZING_RANGE_M = 0.135
 
 
 class Slam:
@@ -65,6 +72,8 @@ class Slam:
         self._ticks_at_rest = 0
         self._obstacles = ObstacleFinder(robot)
         self._wheel_spin = WheelSpinDetector(robot.tofs)
+        self._outliers = [OutlierFilter() for _ in robot.tofs]
+        self._ramp_ends = RampEndFinder()
         self._slips = SlipFinder()
         self.relocaliser = Relocaliser(survey)
         self.decisions: deque[Decision] = deque(maxlen=_MOST_UNREAD)
@@ -81,20 +90,24 @@ class Slam:
         """The pose is as old as the gyro's reading, and each other reading is set against that."""
         is_moving = abs(motion.speed_m_s) > STILL_M_S or abs(motion.turn_rad_s) > STILL_RAD_S
         self._ticks_at_rest = 0 if is_moving else self._ticks_at_rest + 1
-        motion = self._wheel_spin.corrected(motion, readings_m)
+        pairs = zip(self._outliers, self._corrected(readings_m), strict=True)
+        ranges_m = [outliers.filtered_m(range_m) for outliers, range_m in pairs]
+        motion = self._wheel_spin.corrected(motion, ranges_m)
         motion = motion._replace(forward_m=self.filter.move(motion))
         if motion.snagged_on:
             self._feel_snag(motion)
+        if ramp_rad := self._ramp_ends.ramp_left_rad(motion):
+            self.filter.feel_ramp_end(ramp_rad, motion.forward_m)
         pose, is_level = self.filter.pose, motion.tilt_rad < LEVEL_TILT_RAD
         lattice = self.survey.lattice = self.filter.lattice
         if (side := self.survey.way_out(pose)) is not None:
             self.relocaliser.cross(self.survey, side)
         visit = self.relocaliser.visit
         visit.slope = self.survey.follow(pose, motion) or visit.slope
-        ranges_m = self._corrected(readings_m)
         for sensor in filter(self._grazes_wall, self._front):
             ranges_m[sensor] = math.nan
-        ahead_m = [ranges_m[i] for i in self._front if is_level and not math.isnan(ranges_m[i])]
+        reach_m = math.inf if is_level else _TILTED_REACH_M
+        ahead_m = [ranges_m[i] for i in self._front if ranges_m[i] < reach_m]
         self.ahead_m = min(ahead_m, default=math.inf)
         if self._ticks_at_rest > READINGS_AT_REST:
             return
@@ -105,7 +118,8 @@ class Slam:
         beams = []
         older_than_gyro_s = dict(enumerate(age_s - ages.imu_s for age_s in ages.ranges_s))
         for sensor, tof in enumerate(self._robot.tofs):
-            then = _earlier(pose, motion, self.filter.lag_s + older_than_gyro_s.get(sensor, 0.0))
+            older_s = self.filter.lag_s + older_than_gyro_s.get(sensor, 0.0)
+            then = _earlier(pose, motion, older_s + _TICK_S * self._outliers[sensor].is_late)
             beam = aim(sensor, tof, ranges_m[sensor], then, motion.pitch_rad, lattice)
             if beam is None or math.isnan(beam.range_m):
                 continue
@@ -120,7 +134,10 @@ class Slam:
         for beam in list(filter(self._is_on_wall_end, beams)):
             self.filter.feel_wall_end(beam.flank, self._robot.body.width_m)
             beams.remove(beam)
-        self.filter.see_walls([beam for beam in beams if self._survey_wall(beam)], motion)
+        self.filter.see_walls([beam for beam in beams if self._survey_wall(beam, is_level)], motion)
+        self.filter.see_walls(
+            self._on_far_wall([b for b in beams if b.sensor in self._front]), motion
+        )
         for beam in beams:
             if beam.is_sideways and beam.is_square and is_level:
                 self.filter.see_wall_end(beam)
@@ -176,6 +193,7 @@ class Slam:
         self.filter.place(pose)
         self.relocations += 1
         self._ticks_at_rest = 0
+        self._ramp_ends = RampEndFinder()
 
     def _slip(self, side: Side, distance_m: float) -> None:
         self.filter.shift(side, distance_m)
@@ -215,7 +233,7 @@ class Slam:
         pairs = zip(readings_m, self.filter.offsets_m, strict=True)
         return [(TOF_MIN_RANGE_M if r == -math.inf else r) - offset_m for r, offset_m in pairs]
 
-    def _survey_wall(self, beam: Beam) -> bool:
+    def _survey_wall(self, beam: Beam, is_level: bool) -> bool:
         """Weigh a beam as evidence, and return whether it fell on a wall."""
         tile = self.survey.tile_at(beam.cell)
         spread_m = min(self.filter.spread_m(beam.side), MOST_SPREAD_M)
@@ -236,7 +254,27 @@ class Slam:
             if tile == self.survey.tile:
                 self.relocaliser.visit.weigh_wall(beam.side, evidence)
         is_blinded = beam.range_m < TOF_MIN_RANGE_M + BLIND_MARGIN_M and beam.excess_m > 0
-        return not (is_open or is_blinded) and self.survey.tiles.has_wall(tile, beam.side)
+        is_raised = not is_level or self.survey.tiles.is_slope(tile)
+        is_over_wall = is_raised and beam.excess_m > _OVER_WALL_M
+        return not (is_open or is_blinded or is_over_wall) and self.survey.tiles.has_wall(
+            tile, beam.side
+        )
+
+    def _on_far_wall(self, front: list[Beam]) -> list[Beam]:
+        """After a slip, even a far wall helps. Otherwise it does not, as it may be a ramp."""
+        ranges_m = [beam.range_m for beam in front if beam.is_square]
+        if len(ranges_m) < 2 or not max(ranges_m) < min(min(ranges_m) + _FLAT_M, _FAR_WALL_M):
+            return []
+        beam, tile_m = front[0], self.filter.lattice.tile_m
+        if beam.range_m < FARTHEST_WALL_M or self.filter.spread_m(beam.side) < _UNSURE_SPREAD_M:
+            return []
+        steps, tile = round(beam.excess_m / tile_m), self.survey.tile
+        for _ in range(steps + 1):
+            if self.survey.tiles.is_slope(tile := self.survey.tiles.neighbour(tile, beam.side)):
+                return []
+        (column, row), (east, north) = beam.cell, beam.side.step
+        cell = column + steps * east, row + steps * north
+        return [beam._replace(cell=cell, wall_m=beam.wall_m + steps * tile_m)]
 
     def _grazes_wall(self, sensor: int) -> bool:
         """Close along a wall, the front sensor on that side sees little but the wall."""
@@ -244,7 +282,10 @@ class Slam:
         facing, lattice = Side.nearest(pose.yaw_rad), self.filter.lattice
         side = facing.left if tof.y_m > 0 else facing.right
         gap_m = lattice.face_m - lattice.offset_m(tile, pose.x_m, pose.y_m, side) - abs(tof.y_m)
-        return gap_m < GRAZING_M and self.filter.spread_m(side) < SURE_SPREAD_M
+        towards_rad = wrap_angle(pose.yaw_rad - facing.yaw_rad) * math.copysign(1.0, tof.y_m)
+        gap_m -= tof.x_m * math.sin(towards_rad)
+        reach_m = _GRAZING_RANGE_M * math.sin(max(towards_rad, 0.0) + TOF_CONE_RAD / 2)
+        return gap_m < reach_m and self.filter.spread_m(side) < SURE_SPREAD_M
 
     def _feel_snag(self, motion: Motion) -> None:
         """Sure of its line, the robot has met an obstacle. Otherwise it is a wall's end."""

@@ -7,7 +7,7 @@ from enum import Enum
 from rescue_core.maze.robot import CameraMount, MazeRobot
 from rescue_core.maze.run_file import RunFile
 from rescue_core.maze.state import Phase, State
-from rescue_core.maze.tiles import START
+from rescue_core.maze.tiles import START, Tile
 from rescue_core.maze.views import View
 from rescue_planner.maze import rescue
 from rescue_planner.maze.command import STOP, Command, Script
@@ -16,7 +16,7 @@ from rescue_planner.maze.pilot import Pilot
 from rescue_planner.maze.settings import MazePlannerSettings
 from rescue_planner.maze.sight import Lookout
 from rescue_planner.maze.strategies.base import MazeStrategy
-from rescue_planner.maze.victim_tracks import VictimTrack, file_view
+from rescue_planner.maze.victim_tracks import GLIMPSES_FOR_A_LOOK, VictimTrack, file_view
 from rescue_planner.maze.wandering import wander
 
 HISTORY_TICKS = 20  # a frame may be this old by the time it has been read
@@ -47,6 +47,8 @@ class Mission:
         self.pilot = Pilot(robot, settings, now, memory)
         self._strategy = strategy
         self._lookout = Lookout(settings.looks)
+        if memory.moves:  # before a power cut
+            self._lookout.take_as_seen(now.tiles)
         self._history: deque[State] = deque(maxlen=HISTORY_TICKS)
         self._unfiled: list[tuple[State, CameraMount, Sequence[View]]] = []
         self._second_chances = 0
@@ -67,6 +69,8 @@ class Mission:
             self._unfiled.clear()
         self._history.append(now)
         self.pilot.observe(now, kits_dropped)
+        if now.tile != before.tile and now.phase is Phase.RUNNING:
+            self._mark_unseen_walls(now.tile, before.tile)
 
     def decide(self) -> Command:
         if self.activity is not Activity.PAUSE:
@@ -107,6 +111,14 @@ class Mission:
             self._resume()
         elif self._track_at_hand():
             self._resume()
+
+    def _mark_unseen_walls(self, *underway: Tile) -> None:
+        """A wall that slipped past the cameras is as much worth a look as a glimpse is."""
+        pilot, tracks = self.pilot, self.pilot.memory.cases
+        for spot in self._lookout.unseen_walls(pilot.now.tiles):
+            has_track = any(track.is_at(spot, pilot.now.lattice) for track in tracks)
+            if not (has_track or spot.tile in underway or spot.tile in pilot.bumpy):
+                tracks.append(VictimTrack(spot, frames=GLIMPSES_FOR_A_LOOK))
 
     def _track_at_hand(self) -> VictimTrack | None:
         pilot, kits_for = self.pilot, self._strategy.kits_for

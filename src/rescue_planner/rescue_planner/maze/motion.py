@@ -1,6 +1,7 @@
 """Drives along the middle of a passage, and turns on a tile's centre."""
 
 import math
+from collections import Counter
 
 import numpy as np
 
@@ -17,14 +18,15 @@ DISTANCE_GAIN_1_S = 6.0
 CREEP_M_S = 0.03
 ARRIVED_M = 0.005
 
-CENTRING_M = 0.1  # aim at the middle line this far ahead
+CENTRING_M = 0.12  # aim at the middle line this far ahead
 MOST_SLANT_RAD = 0.2  # any more, and a corner of the body nears the wall
 FAR_ASIDE_M, FAR_SLANT_RAD = 0.035, 0.45  # so far off the line, the next wall's end is in the way
 STEERING_SHARE = 0.3
 HEADING_GAIN_1_S = 7.0
+_STEERING_GAIN_1_S = 4.5
 SLOWEST_TURN_RAD_S = 0.6
 TURNED_RAD = 0.06
-HOLDING_GAIN_1_S = 8.0
+HOLDING_GAIN_1_S = 4.5
 PIVOT_SHARE, MOST_PIVOT_M = 0.7, 0.018
 
 CATCH_RAD, CATCH_S = 0.1, 0.22  # a turn that makes less than this in so long has caught
@@ -34,10 +36,11 @@ _ROAMING_M = 0.02  # past the tile's centre, while it frees itself
 
 LANE_GAP_M = 0.008
 OBSTACLE_M = 0.02  # how far it reaches along a passage, from the middle of its tile
-_TURNING_GAP_M = 0.012
+_GAP_M = 0.012
+_USUAL_DEPTH_M, _DEEPER_M = 0.08, 0.02  # from its wall: a large bottle, and more after each scrape
 
 # From black under the floor sensor to the wheels' stop, with a slow sensor; and the room it leaves.
-_REACTION_S, _BLACK_MARGIN_M, _LEAST_EDGE_M_S = 0.24, 0.02, 0.12
+_REACTION_S, _BLACK_MARGIN_M, _LEAST_EDGE_M_S = 0.27, 0.02, 0.12
 
 PATIENCE_S, TURN_PATIENCE_S = 0.7, 2.0
 PROGRESS_M, PROGRESS_RAD = 0.005, 0.3
@@ -67,6 +70,9 @@ class Motion:
         self.cruise_m_s = settings.cruise_share * robot.drive.top_speed_m_s
         self.bumpy: set[Tile] = set()
         self.felt: dict[Tile, Side | None] = {}  # obstacles that only a failed move has shown
+        self.scrapes: Counter[Tile] = Counter()
+        self.plan: tuple[Tile, tuple[Side, ...]] = now.tile, ()  # from where, and which way
+        self._alongside: Tile | None = None  # entered in the middle lane, so too late to change
         self._careful_m_s = min(self.cruise_m_s, settings.careful_m_s)
         self._edge_m_s = max((robot.colour.x_m - _BLACK_MARGIN_M) / _REACTION_S, _LEAST_EDGE_M_S)
         # Wheels ahead of and behind the centre must skid, so they resist turning, gently most.
@@ -86,16 +92,19 @@ class Motion:
         felt = self.felt.get(tile)
         return self.now.tiles.obstacle_side(tile) if felt is None else felt
 
-    def shift_m(self, tile: Tile, side: Side) -> float:
-        """Return how far towards a side the middle of a tile's free floor is.
+    def shift_m(self, tile: Tile, side: Side, is_turning: bool = True) -> float:
+        """Return how far towards a side the robot must keep, to clear a tile's obstacle.
 
         An obstacle stands against a wall. Unless the robot knows which, it keeps away from each.
         """
         if not self.has_obstacle(tile):
             return 0.0
         tiles, body, face_m = self.now.tiles, self.robot.body, self.now.lattice.face_m
-        needed_m = face_m - FREE_BESIDE_OBSTACLE_M + body.sweep_radius_m + _TURNING_GAP_M
-        shift_m = min(needed_m, face_m - body.width_m / 2 - LANE_GAP_M)
+        is_corridor = tiles.has_wall(tile, side) and tiles.has_wall(tile, side.opposite)
+        reach_m = body.sweep_radius_m if is_turning and not is_corridor else body.width_m / 2
+        depth_m = _USUAL_DEPTH_M + _DEEPER_M * self.scrapes[tile]
+        needed_m = min(depth_m, 2 * face_m - FREE_BESIDE_OBSTACLE_M) + reach_m + _GAP_M - face_m
+        shift_m = min(max(needed_m, 0.0), face_m - body.width_m / 2 - LANE_GAP_M)
         if (known := self.obstacle_side(tile)) is not None and tiles.has_wall(tile, known):
             return -shift_m * side.along(*known.step)
         if known in (side, side.opposite):
@@ -110,8 +119,12 @@ class Motion:
         """Return how far left of the middle line to drive, so as to pass an obstacle."""
         now = self.now
         is_passing = abs(now.offset_m(now.tile, side)) < self.robot.body.length_m / 2 + OBSTACLE_M
-        here_m = self.shift_m(now.tile, side.left) if is_passing else 0.0
-        return here_m or self.shift_m(self.target, side.left)
+        if is_passing and now.tile not in (self.target, self._alongside):
+            if leaving_m := self.shift_m(now.tile, side.left, is_turning=False):
+                return leaving_m
+        if self.target == self._alongside:
+            return 0.0
+        return self.shift_m(self.target, side.left, self._may_turn_on_target(side))
 
     def off_line_m(self, tile: Tile, side: Side) -> float:
         """Return how far left of its lane through a tile the robot is."""
@@ -130,7 +143,9 @@ class Motion:
         error_rad = wrap_angle(side.yaw_rad + slant_rad - now.pose.yaw_rad)
         if abs(error_rad) > FAR_SLANT_RAD / 2:  # steer first
             speed_m_s *= STEERING_SHARE
-        turn_rad_s = _clamp(HEADING_GAIN_1_S * self._skid**2 * error_rad, self.settings.turn_rad_s)
+        turn_rad_s = _clamp(
+            _STEERING_GAIN_1_S * self._skid**2 * error_rad, self.settings.turn_rad_s
+        )
         return Command(math.copysign(max(speed_m_s, CREEP_M_S), remaining_m), turn_rad_s)
 
     def slide(self, tile: Tile, ahead_m: float = 0.0) -> Script[bool]:
@@ -194,6 +209,10 @@ class Motion:
         began_s = self.now.time_s - 1e-3  # so that rounding cannot move an edge by a tick
         while (elapsed_s := self.now.time_s - began_s) < duration_s:
             yield Command(led=elapsed_s % (2 * on_s) < on_s)
+
+    def _may_turn_on_target(self, side: Side) -> bool:
+        start, sides = self.plan
+        return sides[:2] != (side, side) or start == self.target
 
     def _is_known(self, tile: Tile) -> bool:
         return self.now.tiles.has(tile, Bit.VISITED) and self.now.phase is not Phase.LOST

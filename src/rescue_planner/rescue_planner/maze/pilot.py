@@ -20,6 +20,8 @@ LEAST_ROOM_M = 0.012
 NUDGE_M_S, NUDGE_TICKS = 0.08, 5
 HELP_S = 25.0  # standing still so long tells the captain to call a lack of progress
 SHUFFLE_M = 0.035
+_EDGE_GAP_M, _STOPPING_S = 0.015, 0.1  # any nearer to blue, it might touch it without a stop
+_WALL_END_M = 0.04  # so near to an edge, what stops the robot is rather the end of a wall
 _RUN_UP_M = 0.11
 ON_LINE_M = 0.015  # further aside, what stops the robot may be the end of a wall
 MOST_FAILURES = 4  # on one tile, before it counts as impassable
@@ -39,7 +41,6 @@ class Pilot(Motion):
         self.rules = SEASONS[settings.season]
         self.memory = ledger
         self.journal = Journal()
-        self.plan: tuple[Tile, tuple[Side, ...]] = now.tile, ()  # from where, and which way
         self.course = now.facing  # of the latest move; a victim may have turned the robot since
         self.kits_dropped = 0  # as the dispenser has counted them
         self.is_cruising = False  # in this tick it drives straight, and may be interrupted
@@ -91,6 +92,7 @@ class Pilot(Motion):
             self.bumpy.add(now.tile)
         if now.tile != self.now.tile:
             self._has_waited = False
+            self._alongside = None if self.has_obstacle(now.tile) else now.tile
             self.memory.moves += now.relocations == self.now.relocations
         if now.relocations != self.now.relocations:
             self.course = self._way_in = now.facing
@@ -117,11 +119,11 @@ class Pilot(Motion):
         yield STOP
         yield from self._wait_on_blue()
         is_on_obstacle = self.now.offset_m(origin, side) < -SHUFFLE_M and self.lane_m(side)
-        is_tilted = self.now.tilt_rad > LEVEL_TILT_RAD and self.now.tiles.is_slope(origin)
-        is_on_step = is_tilted and self.memory.failures[self.target]
+        is_on_step = self.now.tilt_rad > LEVEL_TILT_RAD and self.memory.failures[self.target]
         if is_on_step:
-            self._to_charge[origin] = side
-        if is_on_obstacle or is_on_step:  # it is caught on this very tile, and needs a run-up
+            self._to_charge[origin] = self._to_charge[self.target] = side
+        if is_on_obstacle or (is_on_step and self.now.tiles.is_slope(origin)):
+            # It is caught on this very tile, and needs a run-up.
             yield from self.slide(origin, -self.now.lattice.tile_m)
         else:
             yield from self.slide(origin)
@@ -194,7 +196,7 @@ class Pilot(Motion):
         self.memory.failures[tile] += 1
         self._note(tile, "barred", "the gyro shows that a turn jams" if has_room else "no room")
         if tile not in self.bumpy:
-            self.felt.setdefault(tile, None)
+            self._feel_obstacle(tile)
         yield from self._get_clear(tile, can_back_out)
         return False
 
@@ -202,12 +204,24 @@ class Pilot(Motion):
         """Something is in the way. The first time it may be chance, but then it is an obstacle."""
         now, target = self.now, self.target
         self.memory.failures[target] += 1
+        self._alongside = None
         why = "the front range sensors see something" if is_cramped else "the wheels make no way"
         self._note(target, "barred", why)
-        if now.tilt_rad < LEVEL_TILT_RAD and target not in self.bumpy:
-            failures = self.memory.failures[target]
-            other_lane = side.left if self.lane_m(side) > 0 else side.right
-            self.felt[target] = other_lane if failures > 1 else None
+        front_m = self.robot.body.length_m / 2 + (now.ahead_m if is_cramped else 0.0)
+        inside_m = now.offset_m(target, side) + front_m + now.lattice.tile_m / 2
+        is_first = self.memory.failures[target] == 1
+        if (is_first and abs(inside_m) < _WALL_END_M) or now.tilt_rad > LEVEL_TILT_RAD:
+            return
+        tile = target if inside_m > 0 or not self.has_obstacle(now.tile) else now.tile
+        if tile not in self.bumpy:
+            lane_m = self.shift_m(tile, side.left)
+            self._feel_obstacle(tile)
+            if self.scrapes[tile] > 1 or not (lane_m or is_first):
+                self.felt[tile] = side.left if lane_m > 0 else side.right  # try the other lane
+
+    def _feel_obstacle(self, tile: Tile) -> None:
+        self.scrapes[tile] += self.has_obstacle(tile)
+        self.felt.setdefault(tile, None)
 
     def _note(self, tile: Tile, verdict: str, why: str) -> None:
         name, centre_m = f"tile {tuple(tile)}", self.now.lattice.centre_m(tile)
@@ -217,7 +231,7 @@ class Pilot(Motion):
         """An obstacle may show only from close by. Backing and coming again steers round it."""
         side = self.now.facing
         if self.has_obstacle(tile) and self.now.tiles.has(tile, Bit.DRIVEN + side.opposite):
-            self.target = tile
+            self.target, self._alongside = tile, None
             if abs(self.off_line_m(tile, side)) > ON_LINE_M and not self.is_tight(tile):
                 yield from self.slide(tile, -_RUN_UP_M - self.shift_m(tile, side))
 
@@ -257,15 +271,19 @@ class Pilot(Motion):
     def _is_barred(self, origin: Tile, side: Side, shun_blue: bool) -> bool:
         tiles = self.now.tiles
         floor = tiles.floor(tiles.neighbour(origin, side))
-        is_shunned = shun_blue and floor is Floor.BLUE and not tiles.is_slope(origin)
+        to_edge_m = self.now.lattice.tile_m / 2 - self.now.offset_m(origin, side)
+        can_stop = to_edge_m > _EDGE_GAP_M + _STOPPING_S * self.now.speed_m_s
+        is_shunned = shun_blue and floor is Floor.BLUE and can_stop and self._is_level_on(origin)
         is_closed = self.now.tile == origin and (tiles.has_wall(origin, side) or is_shunned)
         return is_closed or floor is Floor.BLACK
 
+    def _is_level_on(self, tile: Tile) -> bool:
+        return not self.now.tiles.is_slope(tile) and self.now.tilt_rad < LEVEL_TILT_RAD
+
     def _knows_tile(self) -> bool:
         """Ramps and stairs lead straight on, and must be taken without a stop."""
-        now = self.now
-        is_uneven = now.tiles.is_slope(now.tile) or now.tilt_rad > LEVEL_TILT_RAD
-        return is_uneven or now.tiles.has(now.tile, Bit.EXPLORED)
+        tile = self.now.tile
+        return not self._is_level_on(tile) or self.now.tiles.has(tile, Bit.EXPLORED)
 
     def _wait_on_blue(self) -> Script[None]:
         if self.owes_stop:

@@ -1,7 +1,9 @@
 """Serves a victim: stop beside it, look again, blink, and only then drop its kits."""
 
+import math
 from collections.abc import Callable
 
+from rescue_core.geometry import wrap_angle
 from rescue_core.maze.rules import VICTIM_BLINK_S, VICTIM_SIGNAL_S
 from rescue_core.maze.tiles import Bit, Floor, Side
 from rescue_planner.maze.command import STOP, Script
@@ -14,6 +16,7 @@ FARTHEST_M = 0.11  # from the tile's centre, so that the robot stays on the tile
 BEFORE_THE_UNKNOWN_M = 0.05  # the next tile may be black
 LOOK_S = 0.4
 DROP_DEADLINE_S = 20.0
+_SLID_RAD = 0.005
 
 KitPolicy = Callable[[Pilot, VictimTrack], int]
 
@@ -49,7 +52,7 @@ def serve(pilot: Pilot, case: VictimTrack, kits_for: KitPolicy) -> Script[None]:
             case.votes = [0.0] * len(case.votes)
         if not case.is_victim:
             return
-        yield from pilot.blink(VICTIM_BLINK_S, VICTIM_SIGNAL_S + VICTIM_BLINK_S)
+        yield from _signal(pilot)
         case.is_signalled = True
     if kits := _kits_due(pilot, case, kits_for):
         hand = yield from _draw_up(pilot, case, chutes)
@@ -57,6 +60,15 @@ def serve(pilot: Pilot, case: VictimTrack, kits_for: KitPolicy) -> Script[None]:
         if hand:
             yield from pilot.stand(0.0)
             yield from _drop(pilot, kits, hand)
+
+
+def _signal(pilot: Pilot) -> Script[None]:
+    """Only a robot at rest can signal. One that has been sliding off debris blinks on."""
+    before = pilot.now
+    yield from pilot.blink(VICTIM_BLINK_S, VICTIM_SIGNAL_S)
+    turn_rad = wrap_angle(pilot.now.pose.yaw_rad - before.pose.yaw_rad)
+    has_slid = math.hypot(turn_rad, pilot.now.tilt_rad - before.tilt_rad) > _SLID_RAD
+    yield from pilot.blink(VICTIM_BLINK_S, VICTIM_BLINK_S + has_slid * VICTIM_SIGNAL_S)
 
 
 def _kits_due(pilot: Pilot, track: VictimTrack, kits_for: KitPolicy) -> int:

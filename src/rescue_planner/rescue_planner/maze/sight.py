@@ -7,10 +7,11 @@ from typing import NamedTuple
 from rescue_core.maze.robot import CameraMount
 from rescue_core.maze.rules import VICTIM_SIZE_M
 from rescue_core.maze.state import State
-from rescue_core.maze.tiles import SIDES, Side, Tile
+from rescue_core.maze.tiles import SIDES, Bit, Floor, Side, Tile, TileMap
 
 FARTHEST_M = 0.24
 MOST_TILT_RAD = 0.2
+_MIDDLE_STRETCHES = (-1, 0, 1)
 
 
 class Spot(NamedTuple):
@@ -59,9 +60,29 @@ class Lookout:
         if stretch := self._stretch(then, camera):
             self._taken[stretch] += 1
 
+    def take_as_seen(self, tiles: TileMap) -> None:
+        self._taken.update((*spot[:2], 0) for spot in self.unseen_walls(tiles))
+
+    def unseen_walls(self, tiles: TileMap) -> list[Spot]:
+        """Return the middle of each wall that could bear a victim, and that no picture shows."""
+        return [
+            Spot(tile, side, 0.0)
+            for tile in tiles.records
+            if _is_plain(tiles, tile)
+            for side in SIDES
+            if tiles.has_wall(tile, side)
+            and not any(self._taken[tile, side, stretch] for stretch in _MIDDLE_STRETCHES)
+        ]
+
     def _stretch(self, now: State, camera: CameraMount) -> tuple[Tile, Side, int] | None:
         seen = wall_in_view(now, camera, 0.0) if now.tilt_rad < MOST_TILT_RAD else None
         if seen is None:
             return None
         tile, side, across_m = seen[0]
         return tile, side, round(across_m / VICTIM_SIZE_M)
+
+
+def _is_plain(tiles: TileMap, tile: Tile) -> bool:
+    """The rules put no victim beside a coloured floor, a slope or an obstacle."""
+    is_free = not (tiles.is_slope(tile) or tiles.has(tile, Bit.OBSTACLE))
+    return is_free and tiles.has(tile, Bit.VISITED) and tiles.floor(tile) is Floor.WHITE

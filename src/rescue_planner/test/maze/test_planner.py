@@ -141,6 +141,14 @@ def test_2027_has_kits_for_everyone_and_a_steady_exit_light_on_any_tiles(tile_m)
     assert math.hypot(*run.pose[:2]) < 0.01
 
 
+def test_a_robot_that_slides_during_its_signal_blinks_on_without_a_break():
+    run = Run(PASSAGE, [(0.3, 0.14, 0)]).play(lambda run: len(run.flashes_s()) == 4)
+    run.pose = run.pose._replace(yaw_rad=run.pose.yaw_rad + 0.02)
+    run.play(lambda run: len(run.path) > 2)
+    phases = [len(list(ticks)) for _, ticks in groupby(light[0] for light in run.lights)]
+    assert phases[1:-1] == [10] * 21
+
+
 def test_a_mark_that_never_reads_gets_no_signal():
     assert Run(PASSAGE, [(0.3, 0.14, UNREAD)]).play().flashes_s() == [1.0] * 6
 
