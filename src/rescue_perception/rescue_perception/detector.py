@@ -135,8 +135,10 @@ def _is_part_of(letter: Detection, target: Detection) -> bool:
 
 
 def _covers(face: Detection, target: Detection) -> bool:
-    """Whether the target is the face's head or a part of it, and not a larger disc round it."""
-    return face.box.overlap(target.box) > 0.3 and target.size_px[1] < 2 * face.size_px[1]
+    """Whether the target is the face's head or its ground, and not larger rings round it."""
+    is_plain = len(set(target.label)) == 1
+    is_alike = target.size_px[1] < 2 * face.size_px[1]
+    return face.box.overlap(target.box) > 0.3 and (is_plain or is_alike)
 
 
 def _find_shrunk(

@@ -37,9 +37,10 @@ SCOUT_CLASSES = 2  # a face, and none
 _UP = slice(CLASSES, CLASSES + UP_CHANNELS)
 _WORTH_CONFIRMING, _IS_A_FACE = 0.1, 0.9  # the probability of any face, at first and at last
 _IS_A_FACE_IN_ANY_INK = 0.993  # dirt on a real wall can look a little like one
+_CLEAR_MOOD = 0.93  # such dirt seldom has a clear mood, and a print nearly always has
 _WORTH_TURNING, _CERTAIN = 0.8, 0.998
 _LEAST_HEAT = 0.35  # of the scout; most faces get over 0.9, and most marks on real walls under 0.5
-_MOST_STEPS, _WIDER = 3, 1.3
+_MOST_STEPS, _WIDER, _WIDEST = 3, 1.3, 1.5
 _SIZE_MARGIN = 0.8  # the scan's box is rough
 _UPRIGHT_WEIGHT = 0.7  # the rest goes to the looks that found "up"
 
@@ -86,7 +87,10 @@ class FaceReader:
             chances, ink = self._confirm(image, ink)
             least = _IS_A_FACE_IN_ANY_INK if self._scout else _IS_A_FACE
             if (chance := 1 - chances[NO_FACE]) >= least and ink.height_px >= self._smallest_px:
-                face = letter_at(ink, MOODS, chances[:NO_FACE], ink.is_cut(image))
+                moods = chances[:NO_FACE]
+                if self._scout and moods.max() < _CLEAR_MOOD:
+                    moods = np.zeros_like(moods)  # it counts as another expression
+                face = letter_at(ink, MOODS, moods, ink.is_cut(image))
                 faces.append((bool(self._scout and chance >= _CERTAIN), face))
         # Two eyes and a mouth can be found again in a part of a face, so the largest wins.
         faces.sort(key=lambda found: (found[0], math.prod(found[1].size_px)), reverse=True)
@@ -117,6 +121,8 @@ class FaceReader:
         best = self._look(image, place)
         if not self._scout:
             return best.ink if best.chance >= _WORTH_CONFIRMING else None
+        if 0 < best.chance < _WORTH_TURNING:  # and so is the scout's
+            best = max(best, self._look(image, place.grown(_WIDEST)), key=lambda look: look.chance)
         for _ in range(_MOST_STEPS):
             if best.chance < _WORTH_CONFIRMING or best.is_settled:
                 break

@@ -35,7 +35,7 @@ _GLANCES_A_TILE, _ASTRAY_M = 4, 0.04
 
 
 def run(options: Options, tilted: bool = False) -> list[Verdict]:
-    verdicts = []
+    verdicts: list[Verdict] = []
     for year in SEASONS:
         detector = Detector("maze", season=year)
         for rough in (False, True):
