@@ -51,10 +51,12 @@ def _examine(arguments: argparse.Namespace) -> Iterator[Finding]:
     with pi_options.open_rig(arguments, arguments.simulate) as rig:
         for flaw in flaws_of(rig.robot, pi_options.season(arguments)):
             yield Finding(flaw.part, False if flaw.is_fatal else None, flaw.message)
+        is_safe = True
         for finding in probe_devices(rig):
             yield finding
-            if finding.name == "pins" and not finding.is_well:
-                return  # no switch could stop the motors
+            is_safe &= bool(finding.is_well) or finding.name not in ("link", "pins", "switch")
+        if not is_safe:
+            return  # no switch could stop the motors
         if arguments.wiring:
             yield from trials.wiring(rig)
         for trial in (trials.tile, trials.turn, trials.kit):

@@ -11,8 +11,9 @@ from rescue_bringup.workshop import motion
 from rescue_bringup.workshop.floors import FloorCalibration
 from rescue_bringup.workshop.rig import TICK_S, Rig, Trouble
 from rescue_bringup.workshop.robot_file import Changes, Key, RobotFile
+from rescue_core.maze.robot import LINK
 from rescue_core.maze.rules import TILE_M
-from rescue_drivers.maze.pi_chips.tcs34725 import FloorSensor
+from rescue_drivers.maze import parts
 
 WHEEL_RUN_M = 2 * TILE_M
 
@@ -29,7 +30,7 @@ _S_PER_MINUTE, _MM_PER_M = 60, 1000
 
 def floors(rig: Rig, file: RobotFile) -> Changes:
     """The routine of the field, with its prompts on the screen. It saves as it goes."""
-    board, sensor = rig.hardware.board, FloorSensor(rig.hardware)
+    board, sensor = rig.hardware.board, parts.floor_sensor(rig.hardware)
     routine = FloorCalibration(file, board.now_s(), rig.say)
     served = 0
     try:
@@ -86,12 +87,15 @@ def motors(rig: Rig) -> Changes:
     words = "Put the robot on a box, with its wheels in the air and its battery full."
     rig.request(words, lambda bench: bench.put_on_box())
     rig.wait_for_switch()
-    with_encoders = {i: m for i, m in enumerate(rig.robot.drive.motors) if m.encoder_pins}
+    drive = rig.robot.drive
+    with_encoders = {i: m for i, m in enumerate(drive.motors) if m in drive.measured}
     rpms = {i: rig.spin(m, 1.0)[m] * _S_PER_MINUTE for i, m in with_encoders.items()}
     for index, rpm in rpms.items():
         if rpm <= max(0, (1 - _MOST_MOTOR_SPREAD) * max(rpms.values())):
             name = with_encoders[index].name
             raise Trouble(f"{name} makes only {rpm:.0f} rpm: run `rescue doctor --wiring`")
+    if drive.kind == LINK:  # the sketch holds each wheel at its speed, and knows of no trims
+        return {("drive", "top_rpm"): round(min(rpms.values()), 1)}
     top_rpm = statistics.mean(rpms.values())
     changes: dict[Key, float] = {("drive", "top_rpm"): round(top_rpm, 1)}
     return changes | {("drive", "motors", i, "trim"): round(top_rpm / rpms[i], 3) for i in rpms}
@@ -115,9 +119,7 @@ def wheels(rig: Rig) -> Changes:
 def cameras(rig: Rig) -> Changes:
     """Find the gains that make a white wall white."""
     changes: dict[Key, float] = {}
-    for index, mount in enumerate(rig.robot.cameras):
-        if not mount.sends_pictures:
-            continue
+    for index, mount in rig.cameras.items():
         words = f"Stand the robot with a bare white wall before {mount.name}."
         rig.request(words, methodcaller("face_bare_wall", mount.yaw_deg))
         pictures = np.array(list(rig.pictures(mount, _PICTURES)))

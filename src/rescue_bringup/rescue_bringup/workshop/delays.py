@@ -8,22 +8,24 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
+from functools import partial
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from rescue_bringup.workshop import motion
+from rescue_bringup.workshop import motion, mounting
 from rescue_bringup.workshop.rig import Rig, Trouble
 from rescue_bringup.workshop.robot_file import Changes, Key
 from rescue_core.geometry import Floats
 from rescue_core.maze.robot import CameraMount
-from rescue_drivers.maze.cameras.usb import UsbCamera
-from rescue_drivers.maze.pi_chips.tcs34725 import FloorSensor
+from rescue_drivers.maze import parts
+from rescue_drivers.maze.attitude import ImuSample
 
-_STROKE_M, _SWING_RAD = 0.12, math.radians(60)
+_STROKE_M, _CLIMB_M = 0.12, 0.07
 _WALL_GAP_M = 0.04
 _BACKWARD_DEG = 135
+_SECTOR_RAD = math.radians(8)
 _THUMBNAIL_PX = (16, 12)
 _CANDIDATES_S = np.arange(-0.1, 0.5, 0.002)
 _KNOTS = 12  # of the curve that is fitted to the readings
@@ -34,7 +36,8 @@ _MOST_UNEXPLAINED = 0.25  # of the readings' variance
 
 class _Sensor(NamedTuple):
     name: str
-    read: Callable[[], Sequence[float] | Floats | None]  # anything that depends on the place
+    # The age that its driver knows of, and then anything that depends on the robot's place.
+    read: Callable[[], Sequence[float]]
 
 
 def delays(rig: Rig) -> Changes:
@@ -42,9 +45,8 @@ def delays(rig: Rig) -> Changes:
     for end, end_deg in (("front", 0), ("back", 180)):
         changes |= _ranges(rig, end, end_deg)
     changes |= _floor(rig)
-    for index, mount in enumerate(rig.robot.cameras):
-        if mount.sends_pictures:
-            changes |= _camera(rig, index, mount)
+    for index, mount in rig.cameras.items():
+        changes |= _camera(rig, index, mount)
     return changes
 
 
@@ -52,10 +54,10 @@ def delay_s(track: motion.Track, times_s: Floats, readings: Floats) -> float:
     """Each row of `readings` was heard at one of the times. Return NaN if no delay fits."""
     if len(times_s) < _LEAST_READINGS or not (variance := readings.var(axis=0).sum()):
         return math.nan
-    knots = np.linspace(track.places.min(), track.places.max(), _KNOTS)
+    knots = np.linspace(track.places_m.min(), track.places_m.max(), _KNOTS)
 
     def misfits(shift_s: float, rows: Floats) -> Floats:
-        places = np.interp(times_s - shift_s, track.times_s, track.places)
+        places = np.interp(times_s - shift_s, track.times_s, track.places_m)
         curve = np.maximum(1 - abs(places[:, None] - knots) / (knots[1] - knots[0]), 0)
         terms = np.column_stack([curve, times_s - times_s[0]])  # the wheels slowly slip
         weights = np.linalg.lstsq(terms[rows], readings[rows], rcond=None)[0]
@@ -72,20 +74,27 @@ def delay_s(track: motion.Track, times_s: Floats, readings: Floats) -> float:
 
 
 def _imu(rig: Rig) -> Changes:
-    rig.request("Stand the robot on open floor.", lambda bench: bench.stand_on("white"))
-    track = motion.rock(rig, turn_rad=_SWING_RAD)
-    return {
-        ("imu", "delay_s"): _trusted("imu", delay_s(track, track.times_s, track.turns_rad[:, None]))
-    }
+    """By its pitch. In a turn the wheels skid, and the robot itself lags behind them."""
+    words = "Stand the robot at the foot of a ramp, facing up, with its front wheels against it."
+    rig.request(words, lambda bench: bench.stand_at_ramp())
+    rows = []
+
+    def listen(time_s: float, sample: ImuSample | None) -> None:
+        if sample:
+            rows.append((time_s - rig.imu.age_s, *mounting.ups_of([sample])[0]))
+
+    return {("imu", "delay_s"): _fitted_s("the IMU", motion.rock(rig, _CLIMB_M, listen), rows)}
 
 
 def _ranges(rig: Rig, end: str, end_deg: float) -> Changes:
     """In a corner, the walls slant towards the sensors at the sides too."""
     sensors: dict[Key, _Sensor] = {
-        ("tofs", index, "delay_s"): _Sensor(tof.name, lambda s=rig.tofs[tof.name]: [s.range_m()])
+        ("tofs", index, "delay_s"): _Sensor(tof.name, partial(_range, rig, tof.name))
         for index, tof in enumerate(rig.robot.tofs)
         if (abs(tof.yaw_deg) > _BACKWARD_DEG) == bool(end_deg)
     }
+    if rig.lidar and not end_deg:
+        sensors["lidar", "delay_s"] = _Sensor("the lidar", partial(_left_wall, rig))
     if not sensors:
         return {}
     rig.request(
@@ -95,14 +104,33 @@ def _ranges(rig: Rig, end: str, end_deg: float) -> Changes:
     return _measure(rig, sensors, _STROKE_M if end_deg else -_STROKE_M)
 
 
+def _range(rig: Rig, name: str) -> Sequence[float]:
+    range_m = rig.tofs[name].range_m()
+    return rig.tofs[name].age_s, range_m
+
+
+def _left_wall(rig: Rig) -> Sequence[float]:
+    bearings_rad, ranges_m, ages_s = rig.sweep()
+    is_square = (np.cos(bearings_rad - math.pi / 4) > math.cos(_SECTOR_RAD)) & (ranges_m > 0)
+    return (
+        np.median([ages_s[is_square], ranges_m[is_square]], axis=1).tolist()
+        if is_square.any()
+        else ()
+    )
+
+
 def _floor(rig: Rig) -> Changes:
-    gap_m, sensor = _STROKE_M / 2, FloorSensor(rig.hardware)
+    gap_m, sensor = _STROKE_M / 2, parts.floor_sensor(rig.hardware)
     rig.request(
         f"Stand it on white, with its floor sensor {gap_m * 100:.0f} cm before a black tile.",
         lambda bench: bench.stand_before_black(gap_m),
     )
-    floor = _Sensor("the floor sensor", lambda: sensor.light()[-1:])
-    return _measure(rig, {("colour", "delay_s"): floor}, _STROKE_M)
+
+    def level() -> Sequence[float]:
+        clear = sensor.light()[-1]
+        return sensor.age_s, clear
+
+    return _measure(rig, {("colour", "delay_s"): _Sensor("the floor sensor", level)}, _STROKE_M)
 
 
 def _camera(rig: Rig, index: int, mount: CameraMount) -> Changes:
@@ -111,13 +139,13 @@ def _camera(rig: Rig, index: int, mount: CameraMount) -> Changes:
         f"Stand it beside a wall, {short_m * 100:.0f} cm before {mount.name} faces a victim.",
         lambda bench: bench.face_victim(mount.yaw_deg, short_m + mount.x_m),
     )
-    with closing(UsbCamera(rig.hardware, mount)) as camera:
+    with closing(parts.camera(rig.hardware, mount)) as camera:
 
-        def thumbnail() -> Floats | None:
+        def thumbnail() -> Sequence[float]:
             if (picture := camera.picture()) is None:
-                return None
+                return ()
             small = cv2.resize(picture, _THUMBNAIL_PX, interpolation=cv2.INTER_AREA).ravel()
-            return small / max(small.mean(), 1)
+            return 0.0, *small / max(small.mean(), 1)
 
         sensors: dict[Key, _Sensor] = {
             ("cameras", index, "delay_s"): _Sensor(mount.name, thumbnail)
@@ -128,21 +156,19 @@ def _camera(rig: Rig, index: int, mount: CameraMount) -> Changes:
 def _measure(rig: Rig, sensors: Mapping[Key, _Sensor], stroke_m: float) -> Changes:
     heard: dict[Key, list[tuple[float, ...]]] = {key: [] for key in sensors}
 
-    def listen(time_s: float) -> None:
+    def listen(time_s: float, _: object) -> None:
         for key, sensor in sensors.items():
-            if (reading := sensor.read()) is not None and np.isfinite(reading).all():
-                heard[key].append((time_s, *reading))
+            if (reading := sensor.read()) and np.isfinite(reading).all():
+                heard[key].append((time_s - reading[0], *reading[1:]))
 
-    track, changes = motion.rock(rig, stroke_m, on_tick=listen), {}
-    for key, sensor in sensors.items():
-        table = np.array(heard[key], ndmin=2)
-        found_s = delay_s(track, table[:, 0], table[:, 1:]) if table.size else math.nan
-        changes[key] = _trusted(sensor.name, found_s)
-    return changes
+    track = motion.rock(rig, stroke_m, listen)
+    return {key: _fitted_s(sensor.name, track, heard[key]) for key, sensor in sensors.items()}
 
 
-def _trusted(name: str, found_s: float) -> float:
-    if math.isnan(found_s):
+def _fitted_s(name: str, track: motion.Track, rows: Sequence[Sequence[float]]) -> float:
+    """Each row is a time and a reading."""
+    table = np.array(rows)
+    if not rows or math.isnan(found_s := delay_s(track, table[:, 0], table[:, 1:])):
         advice = "stand the robot as asked, and run `rescue doctor --wiring`"
         raise Trouble(f"the readings of {name} did not follow the wheels: {advice}")
     return found_s

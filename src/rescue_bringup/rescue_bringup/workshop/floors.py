@@ -23,7 +23,7 @@ _REFUSAL_S, _FLICKER_S = 1.5, 0.1
 _FLICKS_TO_BEGIN, _FLICKS_WITHIN_S = 3, 4.0
 _DIMMEST_WHITE = 0.02  # of full scale
 _LEAST_SHARE = 0.001
-_LEAST_CONTRAST = 0.08  # between two floors, as a share of white
+_LEAST_CONTRAST = 0.04  # between the square roots of two floors' shares: dark ones lie closer
 _LEAST_LEAD = 1.05  # below this, white itself would pass for a colour
 _WHITE = Counts(1, 1, 1, 1)
 
@@ -82,7 +82,7 @@ class FloorCalibration:
             self._say(f"Stand the robot on {self.left[0]}, and flick the switch on and off.")
 
     def _take(self, name: str, readings: list[Sequence[float]]) -> None:
-        good = [np.nan_to_num(row, nan=row[-1]) for row in readings if not math.isnan(row[-1])]
+        good = [light for light in readings if not math.isnan(sum(light))]
         if len(good) < _READINGS / 2:
             raise InputError("the colour sensor does not answer; run `rescue doctor`")
         light = Counts(*np.median(good, axis=0).tolist())
@@ -90,7 +90,7 @@ class FloorCalibration:
             if light.clear < _DIMMEST_WHITE or min(light) <= 0 or max(light) >= 1:
                 raise InputError("too dark or too bright; check the lamp and colour.gain")
             self._white = light
-            if np.isnan(readings).all(axis=0).any():  # a sensor of one channel cannot name red
+            if min(light) == max(light):  # a sensor of one channel cannot name red
                 self.left.remove("red")
             return
         shares = np.maximum(np.divide(light, self._white), _LEAST_SHARE).round(3).tolist()
@@ -108,7 +108,7 @@ def _are_told_apart(floors: Floors) -> bool:
     reader = MazeFloorReader(_WHITE, limits)
     for name, shares in seen.items():
         floor = reader.name(shares)
-        contrast = min(np.abs(np.subtract(shares, seen[n])).max() for n in seen if n != name)
+        contrast = min(np.abs(np.sqrt(shares) - np.sqrt(seen[n])).max() for n in seen if n != name)
         if floor is None or floor.value != name or contrast < _LEAST_CONTRAST:
             return False
     return limits.min_lead >= _LEAST_LEAD

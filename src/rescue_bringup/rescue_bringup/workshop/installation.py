@@ -24,11 +24,12 @@ _EVERYWHERE = {
     "ruamel.yaml": "apt install python3-ruamel.yaml",
     "rosbags.rosbag2": "pip install rosbags",
 }
+_MORE_LIBRARIES = ("extended_bus", "bno08x", "mpu6050", "vl53l1x")
 _ON_A_PI = {
     "gpiozero": f"{_PIP} 'gpiozero>={_OLDEST['gpiozero']}'",
     "serial": "apt install python3-serial",
     "rescue_drivers.maze.pi_chips.adafruit": _CHIP_LIBRARIES,
-    "adafruit_extended_bus": _CHIP_LIBRARIES,
+    **{f"adafruit_{name}": _CHIP_LIBRARIES for name in _MORE_LIBRARIES},
 }
 
 

@@ -10,9 +10,11 @@ import numpy as np
 
 from rescue_bringup.workshop.rig import Rig, Trouble
 from rescue_core.geometry import Floats, wrap_angle
-from rescue_drivers.maze.attitude import yaw_rad
+from rescue_core.maze.robot import LINK
+from rescue_drivers.maze import parts
+from rescue_drivers.maze.attitude import ImuSample, yaw_rad
 from rescue_drivers.maze.device import Level
-from rescue_drivers.maze.wheels import Wheels
+from rescue_drivers.maze.link import protocol
 
 _SPEED_M_S, _CREEP_M_S = 0.12, 0.02
 _TURN_RAD_S, _CREEP_RAD_S = 1.5, 0.4
@@ -20,10 +22,12 @@ _GAIN_PER_S, _ROCK_GAIN_PER_S = 4.0, 1.5  # the second is low enough for a late 
 _MOST_VEER_RAD = math.radians(20)
 _NEAREST_WALL_M = 0.03
 _AHEAD_DEG = 15
+_MOST_STRAY_RAYS = 5
 _TIMEOUT_S, _SETTLE_S = 15.0, 0.4
 _ROCK_PERIOD_S, _ROCKS = 2.5, 5
 _MOST_MISSED_SAMPLES = 5
 _CHECK_WIRING = "run `rescue doctor --wiring`"
+_VEERS = f"it veers, so a wheel turns the wrong way or slips: {_CHECK_WIRING}"
 
 
 class Travel(NamedTuple):
@@ -32,11 +36,10 @@ class Travel(NamedTuple):
 
 
 class Track(NamedTuple):
-    """Where a rocking robot was at each tick."""
+    """How far the encoders had counted at each time."""
 
     times_s: Floats
-    places: Floats  # by the encoders: metres ahead, or in a turn, how far the right side leads
-    turns_rad: Floats  # by the gyro
+    places_m: Floats
 
 
 def drive(rig: Rig, distance_m: float) -> Travel:
@@ -47,8 +50,8 @@ def drive(rig: Rig, distance_m: float) -> Travel:
             if left_m <= 0:
                 break
             if abs(travel.turn_rad) > _MOST_VEER_RAD:
-                raise Trouble(f"it veers, so a wheel turns the wrong way or slips: {_CHECK_WIRING}")
-            if any(sensor.range_m() < _NEAREST_WALL_M for sensor in ahead):
+                raise Trouble(_VEERS)
+            if any(sensor.range_m() < _NEAREST_WALL_M for sensor in ahead) or _lidar_sees_wall(rig):
                 raise Trouble(f"something is in the way after {travel.distance_m:.2f} m")
             speed_m_s = min(_CREEP_M_S + _GAIN_PER_S * left_m, _SPEED_M_S)
             move.wheels.command(speed_m_s, -_GAIN_PER_S * travel.turn_rad)
@@ -67,13 +70,8 @@ def turn_left(rig: Rig, angle_rad: float) -> Travel:
         return move.stop()
 
 
-def rock(
-    rig: Rig,
-    distance_m: float = 0.0,
-    turn_rad: float = 0.0,
-    on_tick: Callable[[float], None] = lambda _: None,
-) -> Track:
-    """Drive or turn so far and back, several times and smoothly. `on_tick` is given the time."""
+def rock(rig: Rig, distance_m: float, on_tick: Callable[[float, ImuSample | None], None]) -> Track:
+    """Drive so far and back, several times and smoothly. `on_tick` gets the time and the IMU's."""
     rows, pace_rad_s = [], math.tau / _ROCK_PERIOD_S
     with closing(_Move(rig)) as move:
         began_s = rig.hardware.board.now_s()
@@ -82,24 +80,34 @@ def rock(
             phase_rad = (time_s - began_s) * pace_rad_s
             if phase_rad > _ROCKS * math.tau:
                 break
-            if abs(travel.turn_rad - turn_rad / 2) > abs(turn_rad) / 2 + _MOST_VEER_RAD:
-                raise Trouble(f"it veers, so a wheel turns the wrong way or slips: {_CHECK_WIRING}")
-            rows.append((time_s, move.lead_m() if turn_rad else travel.distance_m, travel.turn_rad))
-            on_tick(time_s)
-            share, rate = (1 - math.cos(phase_rad)) / 2, math.sin(phase_rad) * pace_rad_s / 2
+            if abs(travel.turn_rad) > _MOST_VEER_RAD:
+                raise Trouble(_VEERS)
+            rows.append((time_s - move.wheels_age_s(), travel.distance_m))
+            on_tick(time_s, move.sample)
+            behind_m = distance_m * (1 - math.cos(phase_rad)) / 2 - travel.distance_m
+            speed_m_s = distance_m * math.sin(phase_rad) * pace_rad_s / 2
             move.wheels.command(
-                rate * distance_m + _ROCK_GAIN_PER_S * (share * distance_m - travel.distance_m),
-                rate * turn_rad + _ROCK_GAIN_PER_S * (share * turn_rad - travel.turn_rad),
+                speed_m_s + _ROCK_GAIN_PER_S * behind_m, -_ROCK_GAIN_PER_S * travel.turn_rad
             )
         move.stop()
     return Track(*np.transpose(rows))
 
 
+def _lidar_sees_wall(rig: Rig) -> bool:
+    if not (rig.lidar and rig.robot.lidar):
+        return False
+    bearings_rad, ranges_m, _ = rig.sweep()
+    nose_m = rig.robot.body.length_m / 2 - rig.robot.lidar.x_m
+    is_ahead = np.cos(bearings_rad) > math.cos(math.radians(_AHEAD_DEG))
+    return np.count_nonzero(is_ahead & (ranges_m < nose_m + _NEAREST_WALL_M)) > _MOST_STRAY_RAYS
+
+
 class _Move:
     def __init__(self, rig: Rig) -> None:
-        self._rig, self._imu = rig, rig.imu
         rig.wait_for_switch()
-        self.wheels = Wheels(rig.hardware, rig.wheel_settings)
+        self._rig, self._imu = rig, rig.imu
+        self.wheels = parts.wheels(rig.hardware, rig.wheel_settings)
+        self.sample: ImuSample | None = None  # the newest
         self._yaw_rad: float | None = None
         self._turn_rad, self._missed = 0.0, 0
         self._start_m = self._measure().distance_m
@@ -119,16 +127,17 @@ class _Move:
         travel = self._rig.sample(self._measure, _SETTLE_S)[-1]
         return travel._replace(distance_m=travel.distance_m - self._start_m)
 
-    def lead_m(self) -> float:
-        angles_rad = (w.angle_rad * -math.copysign(1, w.motor.y_m) for w in self.wheels.measured)
-        return statistics.mean(angles_rad) * self._rig.robot.drive.wheel_radius_m
+    def wheels_age_s(self) -> float:
+        is_linked = self._rig.robot.drive.kind == LINK
+        reading = self._rig.hardware.link.reading(protocol.WHEELS) if is_linked else None
+        return reading.age_s if reading else 0.0
 
     def close(self) -> None:
         self.wheels.close()
 
     def _measure(self) -> Travel:
         self.wheels.tick()
-        sample = self._imu.sample()
+        self.sample = sample = self._imu.sample()
         self._missed = 0 if sample else self._missed + 1
         if self._missed > _MOST_MISSED_SAMPLES:
             raise Trouble(f"imu: {self._imu.health().message}")

@@ -7,6 +7,7 @@ Read more under "TRIAD method".
 
 import math
 import warnings
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -14,11 +15,12 @@ from scipy.spatial.transform import Rotation
 from rescue_bringup.workshop.rig import Rig, Trouble
 from rescue_bringup.workshop.robot_file import Changes
 from rescue_core.geometry import Floats
+from rescue_drivers.maze.attitude import ImuSample
 
 _LIFT_DEG, _LEAST_LIFT_DEG = 25, 10
 _MOST_SLOPE_DEG = 3
 _MOST_SHAKE_DEG = 2
-_SETTLE_S, _LISTEN_S = 1.0, 1.0
+_LISTEN_S = 1.0
 
 
 def imu(rig: Rig) -> Changes:
@@ -41,12 +43,10 @@ def imu(rig: Rig) -> Changes:
 
 def feel_up(rig: Rig) -> Floats:
     """Return which way is up, in the axes that the robot file gives the IMU."""
-    sensor = rig.imu
-    rig.sample(sensor.sample, _SETTLE_S)
-    quaternions = [s.quaternion for s in rig.sample(sensor.sample, _LISTEN_S) if s]
-    if not quaternions:
-        raise Trouble(f"imu: {sensor.health().message}")
-    ups = Rotation.from_quat(np.roll(quaternions, -1, axis=1)).as_matrix()[:, 2]
+    samples = [sample for sample in rig.sample(rig.imu.sample, _LISTEN_S) if sample]
+    if not samples:
+        raise Trouble(f"imu: {rig.imu.health().message}")
+    ups = ups_of(samples)
     up = _unit(np.median(ups, axis=0))
     if max(angle_deg(up, other) for other in ups) > _MOST_SHAKE_DEG:
         raise Trouble("the robot moved while it was measured: keep it still")
@@ -61,6 +61,11 @@ def feel_left(rig: Rig, level: Floats) -> Floats:
     if (lift_deg := angle_deg(level, lifted)) < _LEAST_LIFT_DEG:
         raise Trouble(f"it felt a lift of only {lift_deg:.0f} degrees: lift the front higher")
     return _unit(np.cross(level, lifted))
+
+
+def ups_of(samples: Sequence[ImuSample]) -> Floats:
+    quaternions_xyzw = np.roll([sample.quaternion for sample in samples], -1, axis=1)
+    return np.asarray(Rotation.from_quat(quaternions_xyzw).as_matrix()[:, 2])
 
 
 def angle_deg(first: Floats, second: Floats) -> float:

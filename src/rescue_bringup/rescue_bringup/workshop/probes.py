@@ -1,35 +1,29 @@
 """Asks each device alone whether it is there and makes sense. Nothing moves."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from rescue_bringup.evaluation.maze.fitness import MOST_IMU_ERROR_DEG
+from rescue_bringup.workshop import bus_scan, mounting
 from rescue_bringup.workshop.findings import Finding
 from rescue_bringup.workshop.rig import Rig, Trouble
-from rescue_core.maze.robot import CameraMount, ExtraSensor, Tof
-from rescue_drivers.maze.cameras.openmv import OpenMv
-from rescue_drivers.maze.device import DEVICE_ERRORS, Device, Level
+from rescue_core.maze.robot import LINK, CameraMount, ExtraSensor, Tof
+from rescue_drivers.maze import parts
+from rescue_drivers.maze.device import Device, Level
 from rescue_drivers.maze.extra_sensor import ExtraDevice
-from rescue_drivers.maze.pi_chips.ina219 import BatteryMonitor
-from rescue_drivers.maze.pi_chips.tcs34725 import FloorSensor
-from rescue_drivers.maze.pi_chips.vl53l0x import RangeSensor
+from rescue_drivers.maze.link import protocol
 from rescue_drivers.maze.wheels import Shield
 
-_TOF, _COLOUR = "a range sensor", "the colour sensor"
-_BOOT_ADDRESS = 0x29
-_IDENTITY_REGISTER, _COLOUR_IDENTITIES = 0x92, (0x44, 0x10, 0x4D)
-_SHIELD_ADDRESSES, _MUX_ADDRESSES = range(0x60, 0x70), range(0x70, 0x78)
-_IMU_ADDRESSES = (0x28, 0x29)
-_MUX_CHANNELS = 8
-_LISTEN_S = 1.5
+_LISTEN_S, _LIDAR_START_S = 1.5, 3.0
 _LEAST_GOOD_SHARE = 0.9
+_LEAST_ECHO_SHARE = 0.3
 _DARK_FLOOR = 0.005  # of full scale
 _DARK_LEVEL, _BRIGHT_LEVEL = 30, 240
+_ON_A_TOPIC = "another ROS driver reads it, so check it with `ros2 topic hz {}`"
 
 
 def check(name: str, probe: Callable[[], str]) -> Finding:
@@ -40,102 +34,78 @@ def check(name: str, probe: Callable[[], str]) -> Finding:
 
 
 def probe_devices(rig: Rig) -> Iterator[Finding]:
-    """A fault is named once, at its root: what hangs on a dead bus is not blamed too."""
+    """A fault is named once, at its root: what hangs on a dead bus or link is not blamed too."""
+    robot, has_link = rig.robot, False
+    if robot.link:
+        yield (link := check("link", partial(_link, rig)))
+        if has_link := bool(link.is_well):
+            yield from _behind_link(rig)
+    if robot.bus in robot.buses:
+        yield (bus := check("i2c", partial(bus_scan.expect_main_bus, rig)))
+        if bus.is_well:
+            yield from _on_main_bus(rig)
+    if has_link or robot.imu.kind != LINK:
+        yield check("imu", partial(_imu, rig))
+    if robot.lidar:
+        topic = Finding("lidar", None, _ON_A_TOPIC.format(robot.lidar.device))
+        yield check("lidar", partial(_lidar, rig)) if rig.lidar else topic
+    yield from (_camera(rig, mount) for mount in robot.cameras if has_link or mount.kind != LINK)
+    if has_link or robot.switch_pin is not None:
+        name = "switch" if robot.switch_pin is None else "pins"
+        yield check(name, lambda: f"the switch reads {'on' if rig.read_switch() else 'off'}")
+
+
+def _behind_link(rig: Rig) -> Iterator[Finding]:
     robot = rig.robot
-    bus = check("i2c", partial(_main_bus, rig))
-    yield bus
-    if bus.is_well:
+    if robot.drive.kind == LINK:
+        yield check("encoders", partial(_link_wheels, rig))
+    yield from (check(t.name, partial(_tof, rig, t)) for t in robot.tofs if t.kind == LINK)
+    if robot.colour.kind == LINK:
+        yield check("floor_colour", partial(_colour, rig))
+    if robot.battery and robot.battery.kind == LINK:
+        yield check("battery", partial(_battery, rig))
+
+
+def _on_main_bus(rig: Rig) -> Iterator[Finding]:
+    robot = rig.robot
+    if robot.drive.kind != LINK:
         yield check("motor_shield", partial(_shield, rig))  # first: it also answers at 0x70
-        mux = check("multiplexer", partial(_multiplexer, rig))
-        yield mux
+    if bus_scan.planned_channels(robot) or any(s.channel is not None for s in robot.extra_sensors):
+        yield (mux := check("multiplexer", partial(bus_scan.expect_multiplexer, rig)))
         if mux.is_well:
-            found = _channels(rig)
-            yield from (check(tof.name, partial(_tof, rig, tof, found)) for tof in robot.tofs)
-            yield check("floor_colour", partial(_colour, rig, found))
-        if robot.battery:
-            yield check("battery", partial(_battery, rig))
-        yield from (check(s.name, partial(_extra, rig, s)) for s in robot.extra_sensors)
-    yield check("imu", partial(_imu, rig))
-    for mount in robot.cameras:
-        yield check(mount.name, partial(_usb if mount.kind == "usb" else _openmv, rig, mount))
-    yield check("pins", lambda: f"the switch reads {'on' if rig.read_switch() else 'off'}")
+            found = bus_scan.scan_channels(rig)
+            for tof in (tof for tof in robot.tofs if tof.kind != LINK):
+                yield check(tof.name, partial(_tof, rig, tof, found))
+            if robot.colour.kind != LINK:
+                yield check("floor_colour", partial(_colour, rig, found))
+    if robot.battery and robot.battery.kind != LINK:
+        yield check("battery", partial(_battery, rig))
+    yield from (check(s.name, partial(_extra, rig, s)) for s in robot.extra_sensors)
 
 
-def _bus(rig: Rig, number: int) -> Any:
-    try:
-        return rig.hardware.board.i2c(number)
-    except PermissionError:
-        raise Trouble(f"/dev/i2c-{number} is not yours to use: join its group") from None
-    except DEVICE_ERRORS:
-        line = "dtparam=i2c_arm=on" if number == 1 else f"dtoverlay=i2c-gpio,bus={number}"
-        advice = f"put {line} in /boot/firmware/config.txt, and reboot"
-        raise Trouble(f"there is no /dev/i2c-{number}: {advice}") from None
+def _link(rig: Rig) -> str:
+    """Its driver names a wrong port, baud rate or firmware version."""
+    link = rig.hardware.link
+    rig.sleep(_LISTEN_S)
+    if link.is_up:
+        link.health()  # forget the silence in which the microcontroller started
+    rig.sleep(_LISTEN_S)
+    _require_health(link)
+    return f"the firmware speaks version {protocol.VERSION}, as we do"
 
 
-def _answering(bus: Any, addresses: Iterable[int]) -> list[int]:
-    found = []
-    for address in addresses:
-        with suppress(OSError):
-            bus.readfrom_into(address, bytearray(1))
-            found.append(address)
-    return found
-
-
-def _expect(bus: Any, address: int, others: Iterable[int], key: str) -> str:
-    if _answering(bus, [address]):
-        return f"answers at {address:#x}"
-    for other in _answering(bus, others):
-        raise Trouble(f"silent at {address:#x}, but a chip answers at {other:#x}: set {key} to it")
-    raise Trouble(f"silent at {address:#x}: check its 3.3 V, ground, SDA and SCL")
-
-
-def _main_bus(rig: Rig) -> str:
-    robot = rig.robot
-    addresses = [robot.drive.address, robot.mux_address, *_SHIELD_ADDRESSES, *_MUX_ADDRESSES]
-    if not _answering(_bus(rig, robot.bus), addresses):
-        raise Trouble("nothing answers: check the power, and that SDA and SCL are not swapped")
-    return f"/dev/i2c-{robot.bus}"
+def _link_wheels(rig: Rig) -> str:
+    with closing(parts.wheels(rig.hardware, rig.wheel_settings)) as wheels:
+        rig.sample(wheels.tick, _LISTEN_S / 3)
+        for fault in (part for part in wheels.health() if part.level is Level.ERROR):
+            raise Trouble(fault.message)
+    return "the sketch sends their counts"
 
 
 def _shield(rig: Rig) -> str:
-    bus = _bus(rig, rig.robot.bus)
-    answer = _expect(bus, rig.robot.drive.address, _SHIELD_ADDRESSES, "drive.address")
+    answer = bus_scan.expect_shield(rig)
     _require_health(Shield(rig.hardware))
     return answer
-
-
-def _multiplexer(rig: Rig) -> str:
-    bus, address = _bus(rig, rig.robot.bus), rig.robot.mux_address
-    answer = _expect(bus, address, _MUX_ADDRESSES, "mux_address")
-    with suppress(OSError):
-        bus.writeto(address, b"\0")
-    if rig.robot.imu.address != _BOOT_ADDRESS and _answering(bus, [_BOOT_ADDRESS]):
-        raise Trouble("a sensor is wired straight to the bus, at 0x29: give it its own channel")
-    return answer
-
-
-def _channels(rig: Rig) -> dict[int, str]:
-    """Return what answers on each of the multiplexer's channels."""
-    robot, bus, found = rig.robot, _bus(rig, rig.robot.bus), {}
-    for channel in range(_MUX_CHANNELS):
-        with suppress(OSError):
-            bus.writeto(robot.mux_address, bytes([1 << channel]))
-            for address in _answering(bus, {_BOOT_ADDRESS, *(t.address for t in robot.tofs)}):
-                identity = bytearray(1)
-                bus.writeto_then_readfrom(address, bytes([_IDENTITY_REGISTER]), identity)
-                found[channel] = _COLOUR if identity[0] in _COLOUR_IDENTITIES else _TOF
-            bus.writeto(robot.mux_address, b"\0")
-    return found
-
-
-def _expect_on_channel(rig: Rig, kind: str, channel: int, found: dict[int, str]) -> None:
-    if found.get(channel) == kind:
-        return
-    planned = {tof.channel: _TOF for tof in rig.robot.tofs} | {rig.robot.colour.channel: _COLOUR}
-    there = f"channel {channel} has {found.get(channel, 'nothing')} on it"
-    for stray in (c for c in found if found[c] == kind != planned.get(c)):
-        raise Trouble(f"{there}, and {kind} is on {stray}: move the plug, or change `channel`")
-    raise Trouble(f"{there}: check the sensor's cable, or try it in a working one's place")
 
 
 def _require_health(device: Device, worst: Level = Level.OK) -> None:
@@ -144,9 +114,10 @@ def _require_health(device: Device, worst: Level = Level.OK) -> None:
         raise Trouble(health.message)
 
 
-def _tof(rig: Rig, tof: Tof, found: dict[int, str]) -> str:
-    _expect_on_channel(rig, _TOF, tof.channel, found)
-    sensor = RangeSensor(rig.hardware, tof)
+def _tof(rig: Rig, tof: Tof, found: bus_scan.Channels | None = None) -> str:
+    if found is not None:
+        bus_scan.expect_on_channel(rig, tof.channel, found)
+    sensor = parts.range_sensor(rig.hardware, tof)
     ranges_m = [r for r in rig.sample(sensor.range_m, _LISTEN_S / 3) if not math.isnan(r)]
     _require_health(sensor, Level.WARN)
     if not ranges_m:
@@ -157,9 +128,10 @@ def _tof(rig: Rig, tof: Tof, found: dict[int, str]) -> str:
     return "nothing in range" if range_m == math.inf else f"reads {range_m * 1000:.0f} mm"
 
 
-def _colour(rig: Rig, found: dict[int, str]) -> str:
-    _expect_on_channel(rig, _COLOUR, rig.robot.colour.channel, found)
-    sensor = FloorSensor(rig.hardware)
+def _colour(rig: Rig, found: bus_scan.Channels | None = None) -> str:
+    if found is not None:
+        bus_scan.expect_on_channel(rig, rig.robot.colour.channel, found)
+    sensor = parts.floor_sensor(rig.hardware)
     rig.sleep(_LISTEN_S / 3)
     *_, clear = sensor.light()
     _require_health(sensor)
@@ -170,7 +142,7 @@ def _colour(rig: Rig, found: dict[int, str]) -> str:
 
 def _battery(rig: Rig) -> str:
     assert rig.robot.battery
-    monitor = BatteryMonitor(rig.hardware, rig.robot.battery)
+    monitor = parts.battery_monitor(rig.hardware, rig.robot.battery)
     voltage_v = monitor.voltage_v()
     _require_health(monitor)
     return f"{voltage_v:.1f} V"
@@ -189,25 +161,43 @@ def _extra(rig: Rig, sensor: ExtraSensor) -> str:
 
 
 def _imu(rig: Rig) -> str:
-    imu, main = rig.robot.imu, rig.robot.bus
-    with suppress(*DEVICE_ERRORS):
-        if imu.bus != main and _answering(rig.hardware.board.i2c(main), _IMU_ADDRESSES[:1]):
-            raise Trouble(f"it is wired to bus {main}, but imu.bus is {imu.bus}: move its wires")
-    _expect(_bus(rig, imu.bus), imu.address, _IMU_ADDRESSES, "imu.address")
+    if rig.robot.imu.kind != LINK:
+        bus_scan.expect_imu(rig)
     samples = rig.sample(rig.imu.sample, _LISTEN_S)
     good = [sample for sample in samples if sample]
     if len(good) < _LEAST_GOOD_SHARE * len(samples):
         lost = f"{len(samples) - len(good)} of {len(samples)} samples were lost"
         raise Trouble(f"{lost}: {rig.imu.health().message}")
-    forward, left, up = np.median([sample.acceleration_m_s2 for sample in good], axis=0)
-    tilt_deg = math.degrees(math.atan2(math.hypot(forward, left), up))
+    tilt_deg = mounting.angle_deg(np.median(mounting.ups_of(good), axis=0), np.eye(3)[2])
     if tilt_deg > MOST_IMU_ERROR_DEG:
         advice = "stand the robot level, and run `rescue calibrate imu`"
         raise Trouble(f"tilted by {tilt_deg:.0f} degrees from what the file says: {advice}")
     return f"level within {math.ceil(tilt_deg)} degrees"
 
 
-def _usb(rig: Rig, mount: CameraMount) -> str:
+def _lidar(rig: Rig) -> str:
+    """Its driver names a wrong port, baud rate or kind."""
+    assert rig.lidar
+    rig.sample(rig.sweep, _LIDAR_START_S)
+    ranges_m = np.concatenate([sweep.ranges_m for sweep in rig.sample(rig.sweep, _LISTEN_S)])
+    if not ranges_m.size:
+        raise Trouble(rig.lidar.health().message)
+    if (share := np.isfinite(ranges_m).mean()) < _LEAST_ECHO_SHARE:
+        raise Trouble(
+            f"only {share:.0%} of its rays meet a wall: uncover it, and stand it in a maze"
+        )
+    return f"turns {rig.lidar.turns_hz:.0f} times a second, and {share:.0%} of its rays meet a wall"
+
+
+def _camera(rig: Rig, mount: CameraMount) -> Finding:
+    if mount.kind == "topic":
+        return Finding(mount.name, None, _ON_A_TOPIC.format(mount.device))
+    if rig.bench and not mount.sends_pictures:
+        return Finding(mount.name, None, "a camera module cannot be simulated")
+    return check(mount.name, partial(_pictures if mount.sends_pictures else _module, rig, mount))
+
+
+def _pictures(rig: Rig, mount: CameraMount) -> str:
     *_, picture = rig.pictures(mount, 3)
     level = picture.mean()
     if level < _DARK_LEVEL:
@@ -217,10 +207,10 @@ def _usb(rig: Rig, mount: CameraMount) -> str:
     return f"live, with a mean level of {level:.0f} in 255"
 
 
-def _openmv(rig: Rig, mount: CameraMount) -> str:
-    with closing(OpenMv(rig.hardware, mount)) as module:
+def _module(rig: Rig, mount: CameraMount) -> str:
+    with closing(parts.camera_module(rig.hardware, mount)) as module:
         views = rig.sample(module.views, _LISTEN_S)
         _require_health(module)
-    if mount.kind == "openmv_bytes" and not any(views):
+    if mount.kind != "openmv_frames" and not any(views):
         raise Trouble("silent, as it is when it sees no victim: hold one before it, and try again")
     return "talks"

@@ -10,10 +10,17 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 from gpiozero import OutputDevice
 
-from rescue_core.maze.robot import CameraMount, MazeRobot, Motor
+from rescue_core.maze.robot import LINK, CameraMount, MazeRobot, Motor
+from rescue_core.maze.sweep import Sweep
+from rescue_drivers.maze import parts
+from rescue_drivers.maze.attitude import AttitudeSensor
 from rescue_drivers.maze.cameras.usb import Picture, UsbCamera
 from rescue_drivers.maze.hardware import Hardware
-from rescue_drivers.maze.pi_chips.bno055 import InertialSensor
+from rescue_drivers.maze.lidar.serial_lidar import SerialLidar
+from rescue_drivers.maze.link import protocol
+from rescue_drivers.maze.link.sensors import LinkRange
+from rescue_drivers.maze.link.signals import LinkLight
+from rescue_drivers.maze.link.wheels import LinkWheels
 from rescue_drivers.maze.pi_chips.vl53l0x import RangeSensor
 from rescue_drivers.maze.speed_control import WheelSettings
 from rescue_drivers.maze.wheels import Shield, WatchdogLink
@@ -28,7 +35,9 @@ SWITCH_PATIENCE_S = 20.0
 
 _CAMERA_START_S = 5.0
 _HANDLING_S = 1.0
+_IMU_START_S = 1.5  # a bare gyro must stand still while its bias is measured
 _SPIN_UP_S, _SPIN_S, _SPIN_DOWN_S = 0.4, 1.0, 0.4
+_FLAT_OUT = 2.0
 
 
 class Trouble(Exception):
@@ -50,32 +59,50 @@ class Rig:
         return self.hardware.robot
 
     @cached_property
-    def led(self) -> OutputDevice:
-        return OutputDevice(self.robot.led_pin, pin_factory=self.hardware.board.pins)
+    def led(self) -> OutputDevice | LinkLight:
+        return parts.indicator(self.hardware)
 
     @cached_property
-    def tofs(self) -> dict[str, RangeSensor]:
-        return {tof.name: RangeSensor(self.hardware, tof) for tof in self.robot.tofs}
+    def tofs(self) -> dict[str, RangeSensor | LinkRange]:
+        return {tof.name: parts.range_sensor(self.hardware, tof) for tof in self.robot.tofs}
 
     @cached_property
-    def imu(self) -> InertialSensor:
-        return InertialSensor(self.hardware)
+    def imu(self) -> AttitudeSensor:
+        sensor = parts.inertial_sensor(self.hardware)
+        self.sample(sensor.sample, _IMU_START_S)
+        return sensor
+
+    @cached_property
+    def lidar(self) -> SerialLidar | None:
+        """None also for one on a topic, which needs ROS."""
+        mount = self.robot.lidar
+        return SerialLidar(self.hardware, mount) if mount and mount.kind != "topic" else None
+
+    @property
+    def cameras(self) -> dict[int, CameraMount]:
+        """Those whose pictures our own drivers take, by their place in the robot file."""
+        mounts = enumerate(self.robot.cameras)
+        return {i: mount for i, mount in mounts if mount.sends_pictures and mount.kind != "topic"}
 
     def request(self, words: str, deed: Callable[["Workbench"], str | None]) -> str:
         """Ask the person. In a rehearsal, `deed` does as the words say, and gives any answer."""
-        if not self.bench:
-            return self.ask(words)
-        answer = deed(self.bench) or ""
-        self.say(f"{words} [{answer or 'done'}]")
+        if self.bench:
+            answer = deed(self.bench) or ""
+            self.say(f"{words} [{answer or 'done'}]")
+        else:
+            answer = self.ask(words)
+        vars(self).pop("imu", None)  # a bare gyro was not followed while the robot was handled
         self.sleep(_HANDLING_S)
         return answer
 
     def sleep(self, duration_s: float) -> None:
-        self.hardware.board.wait(duration_s)
+        self.sample(lambda: None, duration_s)
 
     def ticks(self, duration_s: float) -> Iterator[int]:
         for tick in range(round(duration_s / TICK_S)):
-            self.sleep(TICK_S)
+            self.hardware.board.wait(TICK_S)
+            if self.robot.link:
+                self.hardware.link.poll()
             yield tick
 
     def sample(self, read: Callable[[], Reading], duration_s: float) -> list[Reading]:
@@ -89,6 +116,14 @@ class Rig:
         medians = [float(np.sort(c)[c.size // 2]) if c.size else math.nan for c in columns]
         return dict(zip(sensors, medians, strict=True))
 
+    def sweep(self) -> Sweep:
+        """Return the lidar's rays since the last call, without the file's delay. Call it often."""
+        assert self.lidar and self.robot.lidar
+        scan = self.lidar.scan()
+        index = np.arange(len(scan.ranges_m))
+        bearings_rad = self.robot.lidar.yaw_rad + scan.first_rad + index * scan.step_rad
+        return Sweep(bearings_rad, scan.ranges_m, index * scan.step_s)
+
     def pictures(self, mount: CameraMount, count: int, gap_s: float = TICK_S) -> Iterator[Picture]:
         with closing(UsbCamera(self.hardware, mount)) as camera:
             for _ in range(count):
@@ -101,6 +136,11 @@ class Rig:
 
     def read_switch(self) -> bool:
         """This is the first use of the pins, so it is where they fail."""
+        if self.robot.switch_pin is None and not self.hardware.link.reading(protocol.SWITCH):
+            link = self.hardware.link
+            raise Trouble(
+                "the sketch does not call setSwitch" if link.is_up else link.health().message
+            )
         try:
             return bool(self.hardware.switch.is_active)
         except Exception as error:  # lgpio's own derives from nothing narrower
@@ -113,7 +153,13 @@ class Rig:
             if self.bench:
                 self.bench.turn_switch(True)
         if not any(self.hardware.switch.says_run for _ in self.ticks(SWITCH_PATIENCE_S)):
-            raise Trouble(f"the switch stayed off: it must join pin {self.robot.switch_pin} to GND")
+            pin = self.robot.switch_pin
+            cure = (
+                "look at the sketch's setSwitch"
+                if pin is None
+                else f"it must join pin {pin} to GND"
+            )
+            raise Trouble(f"the switch stayed off: {cure}")
 
     def check_switch(self) -> None:
         if not self.hardware.switch.is_active:
@@ -122,6 +168,8 @@ class Rig:
     def spin(self, motor: Motor, throttle: float) -> dict[Motor, float]:
         """Drive one motor forward, and return the turns a second that each encoder counts."""
         hardware, drive = self.hardware, self.robot.drive
+        if drive.kind == LINK:
+            return self._spin_behind_link(motor, throttle)
         encoders = {m: hardware.chips.open_encoder(m) for m in drive.motors if m.encoder_pins}
         throttle *= -1 if motor.reversed else 1
         shield, watchdog = Shield(hardware), WatchdogLink(hardware)
@@ -144,3 +192,16 @@ class Rig:
         self.sleep(_SPIN_DOWN_S)
         turn_s = drive.pulses_per_turn * (ended_s - began_s)
         return {m: (after[m] - before[m]) / turn_s for m in encoders}
+
+    def _spin_behind_link(self, motor: Motor, throttle: float) -> dict[Motor, float]:
+        """The sketch takes speeds. For full throttle, ask for more than any motor can give."""
+        rows = []
+        with closing(LinkWheels(self.hardware, self.wheel_settings)) as wheels:
+            for _ in self.ticks(_SPIN_UP_S + _SPIN_S):
+                self.check_switch()
+                wheels.tick()
+                wheels.spin(motor, throttle if throttle < 1 else _FLAT_OUT)
+                rows.append([wheel.speed_rad_s / math.tau for wheel in wheels.measured])
+        self.sleep(_SPIN_DOWN_S)
+        rates = np.mean(rows[round(_SPIN_UP_S / TICK_S) :], axis=0).tolist()
+        return dict(zip(self.robot.drive.motors, rates, strict=True))

@@ -18,9 +18,9 @@ from rescue_bringup.workshop.findings import Finding
 from rescue_bringup.workshop.probes import check
 from rescue_bringup.workshop.rig import SWITCH_PATIENCE_S, Rig, Trouble
 from rescue_core.files import write_bytes
-from rescue_core.maze.robot import CameraMount, Motor, Tof
+from rescue_core.maze.robot import LINK, CameraMount, Motor, Tof
 from rescue_core.maze.rules import TILE_M
-from rescue_drivers.maze.pi_chips.dispenser import KitDispenser
+from rescue_drivers.maze import parts
 
 if TYPE_CHECKING:
     from rescue_sim.maze.workbench import Workbench
@@ -34,6 +34,15 @@ _THROTTLE = 0.5
 _TURNING_SHARE = 0.1  # of the top speed
 _MOST_ERROR_RAD = math.radians(5)
 _KIT_TIMEOUT_S = 60.0
+_TURN_CURE = "if it turned the wrong way or not far enough, change the chute's first_deg"
+_KIT_CURES = {
+    "stepper": f"if it only hummed, check its 5 V and the order of dispenser.pins; {_TURN_CURE}",
+    "servo": f"if it stood still, check its 5 V, its ground and dispenser.pins; {_TURN_CURE}",
+    LINK: "the sketch must act on takeKitDrop(), and then call kitDropped()",
+}
+_LIGHT_S = 2.0
+_MOST_LIDAR_ERROR_DEG = 8
+_SAME_WALL = 1.3  # times the nearest range
 
 
 def wiring(rig: Rig) -> Iterator[Finding]:
@@ -43,10 +52,11 @@ def wiring(rig: Rig) -> Iterator[Finding]:
     yield check("switch", partial(_switch, rig))
     yield check("indicator", partial(_indicator, rig))
     yield from (check(tof.name, partial(_tof, rig, tof)) for tof in rig.robot.tofs)
-    cameras = (mount for mount in rig.robot.cameras if mount.sends_pictures)
-    yield from (check(mount.name, partial(_camera, rig, mount)) for mount in cameras)
+    yield from (check(mount.name, partial(_camera, rig, mount)) for mount in rig.cameras.values())
     yield from (check(motor.name, partial(_motor, rig, motor)) for motor in rig.robot.drive.motors)
     yield check("imu", partial(_imu, rig))
+    if rig.lidar:
+        yield check("lidar", partial(_lidar, rig))
 
 
 def tile(rig: Rig) -> str:
@@ -73,24 +83,23 @@ def turn(rig: Rig) -> str:
 def kit(rig: Rig) -> str:
     side = rig.robot.dispenser.chutes[0].side
     rig.request("Turn the dispenser to its home, and load it.", lambda bench: None)
-    with closing(KitDispenser(rig.hardware)) as dispenser:
-        for kits_out in (0, 1):
-            dispenser.want(kits_out, side)
-        any(not dispenser.busy for _ in rig.ticks(_KIT_TIMEOUT_S))
+    with closing(parts.dispenser(rig.hardware)) as dispenser:
+        dispenser.want(0, side)
+        for _ in rig.ticks(_KIT_TIMEOUT_S):
+            dispenser.want(1, side)
+            if dispenser.kits_out and not dispenser.busy:
+                break
     if not _agrees(
         rig, f"Did exactly one kit fall, on the {side}?", lambda b: b.kit_sides() == [side]
     ):
-        raise Trouble(
-            "if the stepper only hummed, check its 5 V and the order of dispenser.pins; "
-            "if it turned the wrong way or not far enough, change the chute's first_deg"
-        )
+        raise Trouble(_KIT_CURES[rig.robot.dispenser.kind])
     return f"one kit fell on the {side}"
 
 
 def photos(rig: Rig, folder: Path) -> str:
-    mounts = [mount for mount in rig.robot.cameras if mount.sends_pictures]
+    mounts = rig.cameras.values()
     if not mounts:
-        raise Trouble("the robot has only camera modules, which send no pictures")
+        raise Trouble("the robot has no USB or ribbon camera, so there are no pictures to save")
     for mount in mounts:
         words = f"Show {mount.name} the sign, and move it about for {PHOTOS * PHOTO_GAP_S:.0f} s."
         rig.request(words, methodcaller("face_victim", mount.yaw_deg, mount.x_m))
@@ -116,11 +125,13 @@ def _switch(rig: Rig) -> str:
 
 
 def _indicator(rig: Rig) -> str:
+    rig.request("Look at the indicator.", lambda bench: None)
     rig.led.on()
     try:
-        rig.sleep(_GLANCE_S)
-        if not _agrees(rig, "Is the indicator lit?", lambda bench: bench.is_lit):
-            raise Trouble(f"its long leg goes to pin {rig.robot.led_pin}, through a resistor")
+        rig.sleep(_LIGHT_S)  # behind the link, it goes out while we wait for the answer
+        if not _agrees(rig, "Did it light?", lambda bench: bench.is_lit):
+            pin = "the sketch's pin" if rig.robot.led_pin is None else f"pin {rig.robot.led_pin}"
+            raise Trouble(f"its long leg goes to {pin}, through a resistor")
     finally:
         rig.led.off()
     return "lights"
@@ -156,6 +167,23 @@ def _imu(rig: Rig) -> str:
     return "points as the file says"
 
 
+def _lidar(rig: Rig) -> str:
+    assert rig.robot.lidar
+    words = "Stand the robot 10 cm before a wall, facing it, with nothing else within 40 cm."
+    rig.request(words, lambda bench: bench.face_lone_wall())
+    sweeps = rig.sample(rig.sweep, _LIGHT_S)
+    bearings_rad, ranges_m, _ = np.concatenate([np.array(sweep) for sweep in sweeps], axis=1)
+    is_clear = np.isfinite(ranges_m) & (ranges_m > rig.robot.body.sweep_radius_m)
+    if not is_clear.any():
+        raise Trouble("it sees no wall: uncover it")
+    is_wall = is_clear & (ranges_m < _SAME_WALL * np.percentile(ranges_m[is_clear], 5))
+    error_deg = float(np.angle(np.exp(1j * bearings_rad[is_wall]).sum(), deg=True))
+    if abs(error_deg) > _MOST_LIDAR_ERROR_DEG:
+        true_deg = math.remainder(rig.robot.lidar.yaw_deg - error_deg, 360)
+        raise Trouble(f"it is turned from what the file says: set lidar.yaw_deg to {true_deg:.0f}")
+    return "points as the file says"
+
+
 def _motor(rig: Rig, motor: Motor) -> str:
     end = "front " if motor.x_m > 0 else "rear " if motor.x_m < 0 else ""
     wheel = f"the {end}{'left' if motor.y_m > 0 else 'right'} wheel"
@@ -169,6 +197,9 @@ def _motor(rig: Rig, motor: Motor) -> str:
         raise Trouble(f"set `reversed: {str(not motor.reversed).lower()}` for port {motor.port}")
     if not answer.startswith("f"):
         raise Trouble(f"check the motors' battery, and that {wheel} is wired to M{motor.port}")
+    if rig.robot.drive.kind == LINK and (counted.keys() != {motor} or counted[motor] < 0):
+        cure = f"the sketch's count {motor.port} must rise when its speed {motor.port} is positive"
+        raise Trouble(f"its encoder is silent, swapped or counts backward: {cure}")
     for other in counted.keys() - {motor}:
         raise Trouble(f"its encoder is on {other.name}'s pins, {list(other.encoder_pins)}")
     if motor.encoder_pins and motor not in counted:

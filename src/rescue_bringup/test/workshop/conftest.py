@@ -1,4 +1,4 @@
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
 import pytest
@@ -42,6 +42,21 @@ def on_a_pi(monkeypatch):
         monkeypatch.setattr("rescue_bringup.workshop.board.open_hardware", open_hardware)
 
     return plug_in
+
+
+@pytest.fixture
+def rehearsed():
+    """A rig in the simulator's practice room. `built` is the robot, if its file is wrong."""
+    from rescue_bringup.workshop.board import open_simulated
+    from rescue_sim.maze.workbench import Workbench
+
+    @contextmanager
+    def make(believed, built=None, **conditions):
+        bench = Workbench(built or believed, 3, conditions)
+        with open_simulated(believed, bench) as hardware:
+            yield Rig(hardware, input, lambda _: None, bench=bench)
+
+    return make
 
 
 @pytest.fixture

@@ -61,7 +61,7 @@ BREAKAGES = [
     (lambda r: unplug(r.board.imu), "imu", "silent at 0x28"),
     (lambda r: setattr(r.board.imu, "address", 0x29), "imu", "0x29: set imu.address"),
     (lambda r: r.bus.chips.append(r.board.i2c(3).chips.pop()), "imu", "wired to bus 1"),
-    (lambda r: setattr(r.stand, "acceleration", lambda: (0, 0, -9.8)), "imu", "180 degrees"),
+    (lambda r: setattr(r.stand, "orientation", lambda: (math.pi, 0, 0)), "imu", "180 degrees"),
     (lambda r: setattr(r.board.cameras["camera_left"], "is_frozen", True), "camera_left", "cable"),
 ]
 
@@ -192,7 +192,7 @@ def test_a_side_that_runs_backward_is_stopped_and_named(robot, in_a_room, workbe
 @pytest.mark.parametrize("cause", ["switch", "in the way"])
 def test_a_drive_stops_for_the_switch_and_for_a_wall(rig, workbench, cause):
     def range_m(_):
-        is_late = rig.stand.last_driven_s > 1.5
+        is_late = rig.stand.last_driven_s > 4
         rig.stand.switch_on = not (is_late and cause == "switch")
         return 0.02 if is_late and cause != "switch" else 0.5
 
@@ -200,7 +200,7 @@ def test_a_drive_stops_for_the_switch_and_for_a_wall(rig, workbench, cause):
     with pytest.raises(Trouble, match=cause):
         motion.drive(workbench(rig.hardware), 1.0)
     rig.board.wait(0.5)
-    assert 1.5 < rig.stand.last_driven_s < 1.65
+    assert 4 < rig.stand.last_driven_s < 4.15
 
 
 def test_photos_are_added_to_those_already_there(rig, workbench, tmp_path, monkeypatch):

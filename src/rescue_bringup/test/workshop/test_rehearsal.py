@@ -8,7 +8,6 @@ import select
 import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -17,23 +16,15 @@ from scipy.spatial.transform import Rotation
 
 from rescue_bringup.cli import main
 from rescue_bringup.paths import config_dir
-from rescue_bringup.workshop import board, delays, mounting, trials
+from rescue_bringup.workshop import delays, mounting, trials
 from rescue_bringup.workshop.motion import Track
 from rescue_bringup.workshop.probes import check
-from rescue_bringup.workshop.rig import Rig, Trouble
+from rescue_bringup.workshop.rig import Trouble
 from rescue_core.maze.robot import load_maze_robot
-from rescue_sim.maze.workbench import Workbench
 
 COMPACT = config_dir() / "robots/compact.yaml"
 RESCUE = [sys.executable, "-m", "rescue_bringup"]
 PATIENCE_S = 400
-
-
-@contextmanager
-def rehearsed(believed, built=None, **conditions):
-    bench = Workbench(built or believed, 3, conditions)
-    with board.open_simulated(believed, bench) as hardware:
-        yield Rig(hardware, input, lambda _: None, bench=bench)
 
 
 def with_imu(robot, **angles_deg):
@@ -56,7 +47,7 @@ def test_the_doctor_accepts_no_more_tilt_than_the_mapper_corrects(tilt_deg, stat
     assert ("rescue calibrate imu" in capsys.readouterr().out) == bool(status)
 
 
-def test_the_wiring_walk_finds_an_imu_that_points_sideways():
+def test_the_wiring_walk_finds_an_imu_that_points_sideways(rehearsed):
     robot = load_maze_robot(COMPACT)
     with rehearsed(robot, with_imu(robot, yaw_deg=90)) as rig:
         finding = check("imu", lambda: trials._imu(rig))
@@ -67,7 +58,7 @@ def test_the_wiring_walk_finds_an_imu_that_points_sideways():
     ("written", "true"),
     [((0, 0, 0), (0, 7, -3)), ((0, 0, 0), (90, -4, 175)), ((180, 5, 0), (-90, 88, 20))],
 )
-def test_the_imus_mounting_is_found_whatever_the_file_said(written, true):
+def test_the_imus_mounting_is_found_whatever_the_file_said(rehearsed, written, true):
     robot, keys = load_maze_robot(COMPACT), ("yaw_deg", "pitch_deg", "roll_deg")
     believed, built = (with_imu(robot, **dict(zip(keys, a, strict=True))) for a in (written, true))
     with rehearsed(believed, built) as rig:
@@ -77,14 +68,14 @@ def test_the_imus_mounting_is_found_whatever_the_file_said(written, true):
     assert math.degrees((measured * truth.inv()).magnitude()) < 0.5
 
 
-def test_a_nose_that_was_not_lifted_gives_no_mounting():
+def test_a_nose_that_was_not_lifted_gives_no_mounting(rehearsed):
     with rehearsed(load_maze_robot(COMPACT)) as rig:
         rig.bench.lift_nose = lambda angle_deg: None
         with pytest.raises(Trouble, match="lift the front"):
             mounting.imu(rig)
 
 
-def test_each_sensors_delay_is_found():
+def test_each_sensors_delay_is_found(rehearsed):
     robot = load_maze_robot(config_dir() / "robots/simple.yaml")
     true_s = {"imu": 0.12, "tofs": 0.07, "colour": 0.02, "cameras": 0.18}
     names = {"imu": "imu", "tofs": "range", "colour": "floor", "cameras": "camera"}
@@ -97,7 +88,7 @@ def test_each_sensors_delay_is_found():
 
 def test_stray_readings_do_not_move_a_delay_and_noise_gives_none():
     random, times_s = np.random.default_rng(0), np.arange(250) / 20
-    track = Track(times_s, np.sin(times_s * 2.5), times_s * 0)
+    track = Track(times_s, np.sin(times_s * 2.5))
     readings = 3 + np.sin((times_s[:, None] - 0.06) * 2.5) + random.normal(0, 0.03, (250, 1))
     readings[::40] = 0
     assert delays.delay_s(track, times_s, readings) == pytest.approx(0.06, abs=0.004)

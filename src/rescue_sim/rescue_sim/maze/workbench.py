@@ -3,7 +3,7 @@
 . . V . |_|     V: a victim on the wall     |_|: a passage
 . S . . .       S: the start                B: a box to stand the robot on
 . . . B .
-. . . . .
+. . . R .       R: the foot of a ramp
 k s b r .       black, silver, blue and red
 """
 
@@ -22,14 +22,18 @@ from ..engine.pose import Pose
 from ..engine.shading import Bytes
 from .drive import Drive
 from .export import COLOURS, field_from_export
-from .field import HALF_WALL_M, TILE_M, WALL_HEIGHT_M, Cell, Field
+from .field import HALF_WALL_M, SLAB_M, TILE_M, WALL_HEIGHT_M, Cell, Field
 from .history import Moment
 from .match import MazeMatch
 from .seasons import SEASON_2027
 
 _SIZE = 5
-_START, _VICTIM, _PASSAGE, _BOX, _CORNER = (1, 1), (2, 0), (4, 0), (3, 2), (0, 0)
-_FLOORS = {colour: (column, _SIZE - 1) for column, colour in enumerate(COLOURS.values())}
+_START, _VICTIM, _PASSAGE, _CORNER = (1, 1), (2, 0), (4, 0), (0, 0)
+_BOX, _RAMP = (3, 2), (3, 3)  # the wheels feel these two, but no sensor sees them
+_RAMP_DEG = 20
+_FLOORS: dict[str, tuple[int, int]] = {
+    colour: (column, _SIZE - 1) for column, colour in enumerate(COLOURS.values())
+}
 _USUAL = {"tile_m": TILE_M, "wall_m": 2 * HALF_WALL_M, "wall_height_m": WALL_HEIGHT_M}
 _USUAL |= {"switch_glitch_s": math.inf}
 _WHEELS_UP_M, _CARD_M = 0.02, 0.05
@@ -48,7 +52,8 @@ class Workbench(MazeMatch):
         self._switched_on_s = math.inf, math.inf
         self._covered: Tof | CameraMount | None = None
         super().__init__(_room(), robot, seed, False, {**_USUAL, **(fixed or {})})
-        self._drive = Drive(robot, [*self.scenery.colliders, self._box()], self.conditions)
+        colliders = [*self.scenery.colliders, self._box(), self._ramp()]
+        self._drive = Drive(robot, colliders, self.conditions)
         self.stand_on("white")
 
     @property
@@ -80,6 +85,12 @@ class Workbench(MazeMatch):
     def put_on_box(self) -> None:
         self._place(_BOX, 0, z_m=_WHEELS_UP_M)
 
+    def stand_at_ramp(self) -> None:
+        """The front wheels touch it."""
+        drive = self.robot.drive
+        reach_m = drive.wheel_radius_m * math.tan(math.radians(_RAMP_DEG) / 2)
+        self._place(_RAMP, 0, x_m=-max(motor.x_m for motor in drive.motors) - reach_m)
+
     def lift_nose(self, angle_deg: float) -> None:
         lift = Rotation.from_euler("y", -angle_deg, degrees=True).as_matrix()
         self._held = self._drive.pose.carry(np.array([0, 0, self.robot.body.length_m / 2]), lift)
@@ -92,6 +103,9 @@ class Workbench(MazeMatch):
 
     def face_bare_wall(self, camera_yaw_deg: float) -> None:
         self._place(_PASSAGE, -camera_yaw_deg)
+
+    def face_lone_wall(self) -> None:
+        self._place(_VICTIM, 90, y_m=-_CARD_M)
 
     def face_victim(self, camera_yaw_deg: float, short_m: float = 0.0) -> None:
         """Stand so far before the place at which a camera on that side faces the victim."""
@@ -158,6 +172,12 @@ class Workbench(MazeMatch):
         width_m = 0.8 * (drive.track_m - drive.wheel_width_m)
         size_m = np.array([body.length_m, width_m, body.clearance_m + _WHEELS_UP_M])
         return Collider("box", Pose.on_floor(*self._centre_m(_BOX), 0, size_m[2] / 2), size_m)
+
+    def _ramp(self) -> Collider:
+        size_m = np.array([TILE_M, TILE_M, SLAB_M])
+        slope = Rotation.from_euler("y", -_RAMP_DEG, degrees=True).as_matrix()
+        foot = Pose(np.array([*self._centre_m(_RAMP), 0]), slope)
+        return Collider("box", foot.carry(size_m * (0.5, 0, -0.5), np.eye(3)), size_m)
 
     def _moment(self) -> Moment:
         moment = super()._moment()
