@@ -35,7 +35,7 @@ def add_simulate(parser: argparse.ArgumentParser, does: str) -> None:
     seed = options.whole_number(0, options.MAX_SEED)
     group.add_argument("--seed", type=seed, metavar="N", help="fixes the simulated robot's faults")
     about = "fix one thing in the simulator, such as delay_s=0.1; may be repeated"
-    conditions = {"type": options._conditions, "action": "extend"}
+    conditions: dict[str, Any] = {"type": options._conditions, "action": "extend"}
     group.add_argument("--condition", metavar="NAME=VALUE", help=about, **conditions)
 
 

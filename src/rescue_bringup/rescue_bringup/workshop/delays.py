@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from rescue_bringup.workshop import motion, mounting
 from rescue_bringup.workshop.rig import Rig, Trouble
@@ -56,14 +57,14 @@ def delay_s(track: motion.Track, times_s: Floats, readings: Floats) -> float:
         return math.nan
     knots = np.linspace(track.places_m.min(), track.places_m.max(), _KNOTS)
 
-    def misfits(shift_s: float, rows: Floats) -> Floats:
+    def misfits(shift_s: float, rows: NDArray[np.intp]) -> Floats:
         places = np.interp(times_s - shift_s, track.times_s, track.places_m)
         curve = np.maximum(1 - abs(places[:, None] - knots) / (knots[1] - knots[0]), 0)
         terms = np.column_stack([curve, times_s - times_s[0]])  # the wheels slowly slip
         weights = np.linalg.lstsq(terms[rows], readings[rows], rcond=None)[0]
         return np.square(terms @ weights - readings).sum(axis=1)
 
-    def best(rows: Floats) -> float:
+    def best(rows: NDArray[np.intp]) -> float:
         return float(min(_CANDIDATES_S, key=lambda shift_s: misfits(shift_s, rows)[rows].sum()))
 
     every = np.arange(len(times_s))

@@ -99,7 +99,7 @@ def _lidar_sees_wall(rig: Rig) -> bool:
     bearings_rad, ranges_m, _ = rig.sweep()
     nose_m = rig.robot.body.length_m / 2 - rig.robot.lidar.x_m
     is_ahead = np.cos(bearings_rad) > math.cos(math.radians(_AHEAD_DEG))
-    return np.count_nonzero(is_ahead & (ranges_m < nose_m + _NEAREST_WALL_M)) > _MOST_STRAY_RAYS
+    return int(np.sum(is_ahead & (ranges_m < nose_m + _NEAREST_WALL_M))) > _MOST_STRAY_RAYS
 
 
 class _Move:

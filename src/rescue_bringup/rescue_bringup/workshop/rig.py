@@ -120,7 +120,7 @@ class Rig:
         """Return the lidar's rays since the last call, without the file's delay. Call it often."""
         assert self.lidar and self.robot.lidar
         scan = self.lidar.scan()
-        index = np.arange(len(scan.ranges_m))
+        index = np.arange(len(scan.ranges_m), dtype=np.float64)
         bearings_rad = self.robot.lidar.yaw_rad + scan.first_rad + index * scan.step_rad
         return Sweep(bearings_rad, scan.ranges_m, index * scan.step_s)
 
