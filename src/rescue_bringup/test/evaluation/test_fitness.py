@@ -36,7 +36,6 @@ def test_our_robots_suit_their_seasons(name, year):
         (changed("cameras", yaw_deg=0, fov_deg=120), "none looks left or right"),
         (changed("cameras", width_px=64, height_px=48), "21 pixels"),
         (changed("tofs", z_m=0.16), "over a wall"),
-        (replace(SIMPLE, tofs=SIMPLE.tofs[1:]), "none looks ahead"),
         (changed("colour", x_m=-0.05), "black tile"),
         (changed("imu", delay_s=0.16), "0.16 s old"),
     ],
@@ -54,6 +53,11 @@ def test_what_the_mission_copes_with_is_no_flaw():
 def test_a_robot_that_fails_only_on_the_smallest_tiles_gets_a_note():
     body, *_ = flaws = flaws_of(SIMPLE, 2027)
     assert "240 mm" in body.message and not any(flaw.is_fatal for flaw in flaws)
+
+
+def test_a_way_without_a_range_sensor_gets_a_note():
+    (flaw,) = flaws_of(replace(SIMPLE, tofs=SIMPLE.tofs[1:]), 2026)
+    assert "none looks ahead" in flaw.message and not flaw.is_fatal
 
 
 def test_the_doctor_and_a_match_both_tell_of_it(tmp_path, capsys):

@@ -61,7 +61,7 @@ def _ranges(robot: MazeRobot, season: Season) -> Iterator[Flaw]:
             yield Flaw(name, z_m >= WALL_HEIGHT_M, message)
     for way, yaw_deg in ({} if robot.lidar else {"ahead": 0, **_SIDES_DEG}).items():
         if not any(abs(tof.yaw_deg - yaw_deg) <= _MOST_TOF_SLANT_DEG for tof in robot.tofs):
-            yield Flaw("tofs", True, f"none looks {way}, so the robot cannot map the walls there")
+            yield Flaw("tofs", False, f"none looks {way}, so it sees those walls only after a turn")
 
 
 def _cameras(robot: MazeRobot, season: Season) -> Iterator[Flaw]:
