@@ -119,9 +119,9 @@ class Motion:
         """Return how far left of the middle line to drive, so as to pass an obstacle."""
         now = self.now
         is_passing = abs(now.offset_m(now.tile, side)) < self.robot.body.length_m / 2 + OBSTACLE_M
-        if is_passing and now.tile not in (self.target, self._alongside):
-            if leaving_m := self.shift_m(now.tile, side.left, is_turning=False):
-                return leaving_m
+        is_leaving = is_passing and now.tile not in (self.target, self._alongside)
+        if is_leaving and (lane_m := self.shift_m(now.tile, side.left, is_turning=False)):
+            return lane_m
         if self.target == self._alongside:
             return 0.0
         return self.shift_m(self.target, side.left, self._may_turn_on_target(side))
