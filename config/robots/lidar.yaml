@@ -5,24 +5,25 @@ name: lidar
 switch_pin: 20
 led_pin: 21
 
-body: {length_m: 0.156, width_m: 0.134, height_m: 0.115, clearance_m: 0.022, mass_kg: 1.1}
+body: {length_m: 0.17, width_m: 0.124, height_m: 0.115, clearance_m: 0.026, mass_kg: 1.1}
 
-# Four 12 V gear motors, 20 mm thick and about 100:1, on wheels of 70 mm.
+# Four 12 V gear motors, 20 mm thick and about 100:1, on wheels of 70 mm. With the axles any
+# nearer together, the wheels spin on stairs.
 drive:
   wheel_radius_m: 0.035
   wheel_width_m: 0.012
   top_rpm: 140
   pulses_per_turn: 488
   motors:
-    - {port: 1, x_m: 0.043, y_m: 0.061, encoder_pins: [5, 6]}
-    - {port: 2, x_m: 0.043, y_m: -0.061, encoder_pins: [12, 13], reversed: true}
-    - {port: 3, x_m: -0.043, y_m: 0.061, encoder_pins: [19, 18]}
-    - {port: 4, x_m: -0.043, y_m: -0.061, encoder_pins: [16, 26], reversed: true}
+    - {port: 1, x_m: 0.05, y_m: 0.056, encoder_pins: [5, 6]}
+    - {port: 2, x_m: 0.05, y_m: -0.056, encoder_pins: [12, 13], reversed: true}
+    - {port: 3, x_m: -0.05, y_m: 0.056, encoder_pins: [19, 18]}
+    - {port: 4, x_m: -0.05, y_m: -0.056, encoder_pins: [16, 26], reversed: true}
 
 # An LDROBOT LD19, with its rays below the lowest wall and nothing of the robot in their way.
 lidar: {kind: ldrobot, device: /dev/lidar, x_m: 0.0, y_m: 0.0, z_m: 0.1}
 
-colour: {x_m: 0.072, y_m: 0.0, z_m: 0.028, channel: 7}
+colour: {x_m: 0.079, y_m: 0.0, z_m: 0.028, channel: 7}
 
 imu: {bus: 3}
 

@@ -5,9 +5,10 @@ name: link
 
 link: {device: /dev/ttyACM0, baud: 115200}
 
-body: {length_m: 0.156, width_m: 0.134, height_m: 0.115, clearance_m: 0.022, mass_kg: 1.1}
+body: {length_m: 0.17, width_m: 0.124, height_m: 0.115, clearance_m: 0.026, mass_kg: 1.1}
 
-# Four 12 V gear motors, 20 mm thick and about 100:1, on wheels of 70 mm.
+# Four 12 V gear motors, 20 mm thick and about 100:1, on wheels of 70 mm. With the axles any
+# nearer together, the wheels spin on stairs.
 drive:
   kind: link
   wheel_radius_m: 0.035
@@ -15,22 +16,22 @@ drive:
   top_rpm: 140
   pulses_per_turn: 488
   motors:
-    - {port: 1, x_m: 0.043, y_m: 0.061}
-    - {port: 2, x_m: 0.043, y_m: -0.061, reversed: true}
-    - {port: 3, x_m: -0.043, y_m: 0.061}
-    - {port: 4, x_m: -0.043, y_m: -0.061, reversed: true}
+    - {port: 1, x_m: 0.05, y_m: 0.056}
+    - {port: 2, x_m: 0.05, y_m: -0.056, reversed: true}
+    - {port: 3, x_m: -0.05, y_m: 0.056}
+    - {port: 4, x_m: -0.05, y_m: -0.056, reversed: true}
 
 # They are set back, as they cannot measure under 30 mm. Any lower, they take a ramp for a wall.
 tofs:
-  - {name: front_right, kind: link, x_m: 0.068, y_m: -0.055, z_m: 0.095, yaw_deg: 0, channel: 1}
-  - {name: front_left, kind: link, x_m: 0.068, y_m: 0.055, z_m: 0.095, yaw_deg: 0, channel: 2}
+  - {name: front_right, kind: link, x_m: 0.072, y_m: -0.05, z_m: 0.095, yaw_deg: 0, channel: 1}
+  - {name: front_left, kind: link, x_m: 0.072, y_m: 0.05, z_m: 0.095, yaw_deg: 0, channel: 2}
   - {name: right_front, kind: link, x_m: 0.055, y_m: -0.045, z_m: 0.095, yaw_deg: -90, channel: 0}
   - {name: right_rear, kind: link, x_m: -0.055, y_m: -0.045, z_m: 0.095, yaw_deg: -90, channel: 6}
   - {name: left_front, kind: link, x_m: 0.055, y_m: 0.045, z_m: 0.095, yaw_deg: 90, channel: 3}
   - {name: left_rear, kind: link, x_m: -0.055, y_m: 0.045, z_m: 0.095, yaw_deg: 90, channel: 5}
-  - {name: back, kind: link, x_m: -0.068, y_m: 0.0, z_m: 0.095, yaw_deg: 180, channel: 4}
+  - {name: back, kind: link, x_m: -0.072, y_m: 0.0, z_m: 0.095, yaw_deg: 180, channel: 4}
 
-colour: {kind: link, x_m: 0.072, y_m: 0.0, z_m: 0.028}
+colour: {kind: link, x_m: 0.079, y_m: 0.0, z_m: 0.028}
 
 imu: {kind: link}
 

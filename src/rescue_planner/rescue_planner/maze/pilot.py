@@ -88,6 +88,8 @@ class Pilot(Motion):
     def observe(self, now: State, kits_dropped: int) -> None:
         if now.phase is Phase.PAUSED and self.now.is_under_way:
             self.memory.restarts[self.target] += 1
+            if self.memory.restarts[self.target] == MOST_RESTARTS:
+                self._note(self.target, "barred", "two tries have ended in a lack of progress")
         if now.tilt_rad > BUMP_TILT_RAD and all(now.offset_m(now.tile, s) < BUMP_M for s in SIDES):
             self.bumpy.add(now.tile)
         if now.tile != self.now.tile:

@@ -9,6 +9,8 @@ Read more in Bar-Shalom and Fortmann, "Tracking and Data Association".
 import math
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from rescue_core.maze.robot import CameraMount
 from rescue_core.maze.rules import VICTIM_SIZE_M, Status
 from rescue_core.maze.state import State
@@ -62,14 +64,14 @@ class VictimTrack:
 
 def file_view(cases: list[VictimTrack], view: View, camera: CameraMount, then: State) -> None:
     """Add one view to its victim track. `then` is the state in which the frame was taken."""
-    focal_px = camera.pinhole.focal_px
-    off_axis_px = 0.0 if math.isnan(view.x_px) else camera.width_px / 2 - view.x_px
-    bearing_rad = math.atan2(off_axis_px, focal_px)
-    seen = wall_in_view(then, camera, bearing_rad)
+    pinhole = camera.pinhole
+    pixel = pinhole.centre_px if math.isnan(view.x_px) else np.array([view.x_px, view.y_px])
+    ahead, left, _ = pinhole.rays(pixel).tolist()  # for each metre of depth
+    seen = wall_in_view(then, camera, math.atan2(left, ahead) - camera.yaw_rad)
     if seen is None:
         return
     spot, range_m = seen
-    size_m = view.size_px * range_m * math.cos(bearing_rad) / focal_px
+    size_m = view.size_px * range_m / math.hypot(ahead, left) / pinhole.focal_px
     if size_m < SIZES_M[0] or size_m > SIZES_M[1]:
         return
     track = next((track for track in cases if track.is_at(spot, then.lattice)), None)
