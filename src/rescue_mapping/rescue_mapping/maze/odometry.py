@@ -17,6 +17,7 @@ SNAG_TICKS, SNAG_RADIUS_M, SNAG_SHARE = 6, 0.17, 0.12
 SNAG_M_S = 0.05
 # On a ramp the pitch changes one way and then holds. On steps it goes up and down.
 _ROCKING_TICKS, _ROCKING_RAD = 10, 0.06
+_JAM_TICKS, _JAM_SHARE = 3, 0.6
 _MOST_MOUNTING_RAD = 0.26
 
 
@@ -97,6 +98,8 @@ class Odometry:
 
         travel_m, pitch_rad = (left_m + right_m) / 2, self._pitch_rad
         self._efforts.append(_Effort(duration_s, travel_m, wheel_turn_rad, turn_rad))
+        if left_m * right_m < 0 and self._is_jammed():
+            travel_m = 0.0
         self._pitches_rad.append(pitch_rad)
         is_climbing = -pitch_rad * math.copysign(1.0, travel_m) > LEVEL_TILT_RAD
         return Motion(
@@ -131,6 +134,12 @@ class Odometry:
         if math.hypot(self._roll_rad, self._pitch_rad) < _MOST_MOUNTING_RAD:
             roll_rad, pitch_rad = self._level_rad
             self._level_rad = roll_rad + self._roll_rad, pitch_rad + self._pitch_rad
+
+    def _is_jammed(self) -> bool:
+        """In a turn that a bump or a wall holds up, the wheels spin and carry the robot nowhere."""
+        lately = _Effort(*map(sum, zip(*list(self._efforts)[-_JAM_TICKS:], strict=True)))
+        grip = self._gyro_turned_rad / self._wheels_turned_rad
+        return abs(lately.turn_rad) < _JAM_SHARE * grip * abs(lately.wheel_turn_rad)
 
     def _is_rocking(self) -> bool:
         changes_rad = [after - before for before, after in pairwise(self._pitches_rad)]

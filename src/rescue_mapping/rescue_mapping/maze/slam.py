@@ -138,8 +138,9 @@ class Slam:
         self.filter.see_walls(
             self._on_far_wall([b for b in beams if b.sensor in self._front]), motion
         )
+        is_flat = is_level and not self.survey.tiles.is_slope(self.survey.tile)
         for beam in beams:
-            if beam.is_sideways and beam.is_square and is_level:
+            if beam.is_sideways and beam.is_square and is_flat:
                 self.filter.see_wall_end(beam)
                 is_sure = self.filter.spread_m(beam.side) < SURE_SPREAD_M
                 self._obstacles.see_beside(self.survey, beam, is_sure)
@@ -197,6 +198,7 @@ class Slam:
 
     def _slip(self, side: Side, distance_m: float) -> None:
         self.filter.shift(side, distance_m)
+        self.survey.flatten()
         self.relocaliser.slipped(self.survey)
         why = f"a wall shows that it slipped {abs(distance_m) * 100:.0f} cm"
         self._note("doubt", "doubts", why)
@@ -295,7 +297,10 @@ class Slam:
         if abs(wrap_angle(facing.yaw_rad - pose.yaw_rad)) > SNAG_SLANT_RAD:
             return
         if self.filter.spread_m(side) > SURE_SPREAD_M:
-            self.filter.feel_wall_end(side, body.width_m)
+            end_m = math.copysign(body.length_m / 2, motion.speed_m_s)
+            end_m += self.filter.lattice.offset_m(self.survey.tile, *pose[:2], facing)
+            if self.filter.lattice.face_m - abs(end_m) < WALL_TOLERANCE_M:  # it is at an edge
+                self.filter.feel_wall_end(side, body.width_m)
         elif motion.speed_m_s > 0 and motion.tilt_rad < LEVEL_TILT_RAD:
             self._obstacles.feel_corner(self.survey, pose, side)
 

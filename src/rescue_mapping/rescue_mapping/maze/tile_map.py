@@ -69,6 +69,11 @@ class Survey:
             return slope
         return None
 
+    def flatten(self) -> None:
+        """What seemed this tile's slope was the tile before's, as the pose was out."""
+        for bit in (Bit.LINK_UP, Bit.LINK_DOWN):
+            self.tiles.mark(self.tile, bit, False)
+
     def way_out(self, pose: Pose) -> Side | None:
         """Return the side by which a robot in this pose has left its tile, if it has."""
         offset_m, side = max((self.lattice.offset_m(self.tile, *pose[:2], s), s) for s in SIDES)

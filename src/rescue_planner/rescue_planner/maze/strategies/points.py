@@ -38,7 +38,10 @@ class PointsStrategy(MazeStrategy):
             pilot.plan = pilot.now.tile, route.sides
             tiles, side = pilot.now.tiles, route.sides[0]
             is_known_blue = tiles.floor(tiles.neighbour(pilot.now.tile, side)) is Floor.BLUE
-            if not (yield from pilot.step(side, _blue_can_wait(pilot) and not is_known_blue)):
+            # To back away from blue takes time, which pays only if a second visit costs much.
+            is_dear = -pilot.rules.blue_visit_points(1) > NEW_TILE_POINTS
+            shuns_blue = is_dear and _blue_can_wait(pilot) and not is_known_blue
+            if not (yield from pilot.step(side, shuns_blue)):
                 self._explain(pilot, "dropped", "the way is barred")
                 self._goal = None
 
