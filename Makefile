@@ -8,7 +8,7 @@ READY := .venv/ready
 unexport AMENT_PREFIX_PATH CMAKE_PREFIX_PATH LD_LIBRARY_PATH PYTHONPATH
 export ROS_AUTOMATIC_DISCOVERY_RANGE ?= LOCALHOST
 
-.PHONY: play test firmware bench setup
+.PHONY: play test test-rviz firmware bench setup
 
 play: $(READY)
 	$(BIN)/rescue play $(if $(WORLD),"$(WORLD)",--season 2027)
@@ -18,6 +18,11 @@ test: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+# Plays a bag of each league into Debian's RViz, and saves a screenshot of each in runs/rviz.
+test-rviz: $(READY)
+	@command -v rviz >/dev/null || { echo "First: sudo apt install rviz python3-rosbag python3-rosmaster xvfb libgl1-mesa-dri"; exit 1; }
+	$(BIN)/pytest src/rescue_bringup/test/bags/in_rviz.py
 
 # Builds the example sketch for an Uno, and runs it in simavr.
 firmware: $(READY)

@@ -30,8 +30,10 @@ PROGRAMS = {
     "erebus_bridge": "rescue_bringup.processes.erebus:main",
     "maze_drivers": "rescue_bringup.commands.programs.maze_drivers:main",
     "recorder": "rescue_bringup.commands.programs.recorder:main",
+    "player": "rescue_bringup.commands.programs.player:main",
 }
 EXECUTABLES = (*PROGRAMS, *(name for nodes in ROBOT_NODES.values() for name in nodes))
+RUN_FREE = ("-p", "lock_step:=false")  # ROS arguments
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
 
 
@@ -50,12 +52,15 @@ def node_arguments(
     season: str = "",
     match_season: str = "",
     time_limit: str = "",
+    without: Sequence[str] = (),
 ) -> dict[str, list[str]]:
     """Return the arguments of each executable that makes up the robot. Empty means the default."""
     terms = {"season": season, "match-season": match_season, "time-limit": time_limit}
     shared = [f"--robot={robot}", f"--params={params}", f"--strategy={strategy}"]
     shared += [*(f"--{name}={value}" for name, value in terms.items() if value), "--ros-args"]
-    nodes = {name: [*shared, *ros_args] for name in ROBOT_NODES[league]}
+    if without:
+        shared += RUN_FREE
+    nodes = {name: [*shared, *ros_args] for name in ROBOT_NODES[league] if name not in without}
     if record:
         nodes["recorder"] = [f"--league={league}", f"--out={record}", *shared, *ros_args]
     return nodes

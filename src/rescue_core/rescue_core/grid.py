@@ -52,3 +52,16 @@ class Walls:
     normals: Floats  # outward
     searched: Mask  # a camera has seen this spot well enough to notice a token
     low: Mask  # on an obstacle that the lidar's main layer passes over
+
+
+def walls_of(grid: Grid) -> Walls:
+    """Estimate the faces from the cells alone. No camera's view is known, so none is asked for."""
+    padded = np.pad(grid.cells, 1, constant_values=UNKNOWN)
+    sides = padded[1:-1, 2:], padded[1:-1, :-2], padded[2:, 1:-1], padded[:-2, 1:-1]
+    is_inside = np.logical_and.reduce([side == OCCUPIED for side in sides])
+    rows, columns = np.nonzero((grid.cells == OCCUPIED) & ~is_inside)
+    east, west, north, south = (1.0 * (side[rows, columns] == FREE) for side in sides)
+    normals = np.column_stack((east - west, north - south))
+    normals /= np.maximum(np.hypot(*normals.T), 1)[:, None]
+    searched = np.ones(len(rows), np.bool_)
+    return Walls(grid.frame.centres_m(rows, columns), normals, searched, ~searched)

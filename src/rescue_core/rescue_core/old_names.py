@@ -284,7 +284,6 @@ NAMES = {
         "distance": "rescue_core.erebus.topics",
         "SIGHTINGS": "rescue_core.erebus.topics",
         "FLOOR_SIGHTINGS": "rescue_core.erebus.topics",
-        "ODOM": "rescue_core.erebus.topics",
         "POSE": "rescue_core.erebus.topics",
         "MAP": "rescue_core.erebus.topics",
         "WALLS": "rescue_core.erebus.topics",

@@ -18,6 +18,7 @@ from rescue_bringup import outputs
 from rescue_core.erebus import topics
 from rescue_core.errors import InputError
 from rescue_core.maze import topics as maze_topics
+from rescue_core.ros.steady_time import JUMP_MS
 from rescue_core.ros.topics import Topic
 
 from .cdr import stamp_ms_of
@@ -78,10 +79,18 @@ class Bag(AbstractContextManager["Bag"]):
     ) -> Iterator[tuple[int, Messages]]:
         """Yield the messages of each stamp, in stamp order. Only `pacers` tell the time."""
         waiting: defaultdict[int, Messages] = defaultdict(dict)
-        done_ms = -1
+        done_ms, now_ms = -1, None
         with self.faults_explained():
             for topic, data in self.raw([*pacers, *others]):
                 stamp_ms = stamp_ms_of(data)
+                if topic is pacers[0]:
+                    if now_ms is None:  # what lies far from it was stamped by another clock
+                        done_ms = stamp_ms - JUMP_MS
+                        for other_ms in [ms for ms in waiting if abs(ms - stamp_ms) >= JUMP_MS]:
+                            del waiting[other_ms]
+                    now_ms = stamp_ms
+                elif now_ms is not None and stamp_ms > now_ms + JUMP_MS and topic not in pacers:
+                    stamp_ms = now_ms
                 if stamp_ms > done_ms:
                     waiting[stamp_ms][topic] = data
                 while topic is pacers[0] and waiting and min(waiting) < stamp_ms - MOST_LATE_MS:

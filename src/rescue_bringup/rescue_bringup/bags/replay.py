@@ -88,10 +88,12 @@ def replay(
         outcome.ticks += 1
         for topic in wiring.answers:
             graph.spin_until_answered(stamp_ms, partial(player.has_heard, topic))
-            digest.update(repr(player.heard[topic]).encode())
+            digest.update(repr(player.heard.get(topic)).encode())
         for topic in (topic for topic in (*wiring.answers, *wiring.reports) if topic in messages):
             # A report comes only in answer to the same request, so stop at the first difference.
             graph.spin_until_answered(stamp_ms, partial(player.has_heard, topic))
+            if not player.lock_step:  # a node is left out, so no answer belongs to one tick
+                break
             outcome.compared += 1
             recorded = bag.read(topic, messages[topic])
             if recorded != player.heard[topic]:

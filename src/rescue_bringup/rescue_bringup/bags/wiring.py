@@ -17,7 +17,10 @@ SIMULATION, MAZE = "simulation", "maze"
 # Inputs that older bags lack. A replay sends empty messages in their place.
 NEWER_INPUTS = (topics.BATTERY,)
 
-_FOR_PEOPLE = (common.TF, common.PLAN, common.FRONTIERS, common.TOKEN_MARKERS, common.DECISIONS)
+_FOR_PEOPLE = (
+    *(common.TF, common.ODOM, common.PLAN, common.FRONTIERS, common.DECISIONS),
+    *(common.TOKEN_MARKERS, common.FLOOR_MARKERS),
+)
 
 
 class Wiring(NamedTuple):
@@ -40,8 +43,7 @@ def public_name(topic: Topic) -> str:
 
 
 def type_name(topic: Topic) -> str:
-    package = topic.message_type.__module__.partition(".")[0]
-    return f"{package}/msg/{topic.message_type.__name__}"
+    return topic.type_name
 
 
 def _fixtures(cameras: list[str]) -> list[Topic]:
@@ -68,7 +70,7 @@ def _simulation(robot_file: Path) -> Wiring:
             *_FOR_PEOPLE,
         ],
         fixtures=[topics.START, *_fixtures(cameras)],
-        extras=[],
+        extras=[*map(topics.upright_image, cameras)],
     )
 
 

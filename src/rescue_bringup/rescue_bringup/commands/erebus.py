@@ -4,6 +4,7 @@ import argparse
 import time
 
 from rescue_bringup.executables import node_arguments
+from rescue_bringup.processes.opening import add_speed, add_without, opening_from
 from rescue_bringup.processes.supervisor import executable, supervise
 
 from . import options
@@ -11,13 +12,16 @@ from . import options
 
 def add_parser(subparsers: options.Subparsers) -> None:
     about = "play one match in Erebus, as a remote controller of Webots"
-    add = options.add_command(subparsers, "erebus", about, run).add_argument
+    parser = options.add_command(subparsers, "erebus", about, run)
+    add = parser.add_argument
     add("--url", default="", help="tcp://HOST:1234/Erebus_Bot (default: Webots on this computer)")
     add("--strategy", default="", metavar="NAME", help="built in, or your own as module:Class")
     add("--robot", default="", metavar="FILE", help="the customiser JSON that Erebus has loaded")
     add("--params", default="", metavar="FILE", help="YAML that overrides the default parameters")
     add("--out", metavar="DIR", help="gets the bag (default: runs/erebus-DATE-TIME)")
     add("--no-record", action="store_true", help="write no bag")
+    add_without(parser)
+    add_speed(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -36,10 +40,12 @@ def run(arguments: argparse.Namespace) -> int:
     record = "" if arguments.no_record else arguments.out or default_folder
     webots.checked_url(arguments.url)
     words += [f"--url={arguments.url}", f"--record={record}"]
+    without, speed = opening_from(arguments, "simulation")
+    words += [f"--without={','.join(without)}", f"--speed={speed or ''}"]
     webots.import_controller()
     if folder := shared.optional_path(record):
         prepare_folder(folder)
 
-    nodes = node_arguments("simulation", record=str(folder or ""), **given)
+    nodes = node_arguments("simulation", record=str(folder or ""), without=without, **given)
     bridge = executable("erebus_bridge", *words, is_essential=True)
     return supervise([bridge, *(executable(name, *rest) for name, rest in nodes.items())])

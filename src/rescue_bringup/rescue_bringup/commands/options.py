@@ -26,7 +26,7 @@ MAX_SEED = 2**31 - 1
 MAX_TIMEOUT_S = 3600
 MAX_TIME_LIMIT_S = 86_400
 FROM_THE_FILE = f"what the file tells of, or else {FIRST_SEASON}"
-_FOR_OUR_NODES = ("strategy", "params", "record", "all_frames")
+_FOR_OUR_NODES = ("strategy", "params", "record", "all_frames", "public", "without")
 _OUTPUTS = ("out", "record")
 _OBJECTS_PER_COLLECTION = 50_000
 

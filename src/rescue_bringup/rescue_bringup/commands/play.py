@@ -1,11 +1,14 @@
 """`rescue play`: one match in the built-in simulator."""
 
 import argparse
+import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from rescue_bringup.processes.opening import Opening, add_speed, add_without, opening_from
 from rescue_core.errors import InputError
 
 from . import options
@@ -23,6 +26,9 @@ def add_parser(subparsers: options.Subparsers) -> None:
     options.add_match_options(parser)
     about = "let a controller open OpenCV's and Matplotlib's windows"
     parser.add_argument("--windows", action="store_true", help=about)
+    about = "use public topics, where RViz and other nodes can join; --without does so too"
+    parser.add_argument("--public", action="store_true", help=about)
+    add_without(parser)
 
 
 def add_one_match(parser: argparse.ArgumentParser) -> None:
@@ -30,6 +36,7 @@ def add_one_match(parser: argparse.ArgumentParser) -> None:
     options.add_seed(parser, "fixes the noise, and so the whole match")
     parser.add_argument("--out", type=Path, metavar="DIR", help="default: runs/WORLD-seedN")
     options.add_record(parser)
+    add_speed(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -38,7 +45,17 @@ def run(arguments: argparse.Namespace) -> int:
         if not options.has_display():
             raise InputError("--windows: there is no display to open a window on")
         setup = replace(setup, controller=setup.controller._replace(windows=True))
+    opening = opening_from(arguments, setup.league.name)
+    if arguments.public or opening.without:
+        setup = _opened(setup, opening)
     return play(setup, arguments)
+
+
+def _opened(setup: "Setup[Any]", opening: Opening) -> "Setup[Any]":
+    from rescue_bringup.processes.open_graph import OpenGraph
+
+    new_graph = partial(OpenGraph, ros_args=[], opening=opening)
+    return replace(setup, new_graph=new_graph, without=opening.without)
 
 
 def play(
@@ -49,7 +66,9 @@ def play(
 
     from rescue_bringup.evaluation.controller.console import Terminal
     from rescue_bringup.evaluation.matches import runner
+    from rescue_core.pace import Pace
 
+    pace = Pace(0.0 if setup.new_graph else arguments.speed or 0.0)  # an open graph keeps its own
     setup, terminal = options.with_recording(setup, arguments), Terminal()
     if setup.controller:
         setup = replace(setup, controller=setup.controller._replace(terminal=terminal))
@@ -65,6 +84,8 @@ def play(
         def show(game_time_s: float, score: float) -> None:
             bar.set_postfix_str(f"score {score:.2f}", refresh=False)
             bar.update(int(game_time_s) - bar.n)
+            if wait_s := pace.wait_s(game_time_s):
+                time.sleep(wait_s)
 
         def announce(result: runner.Result) -> None:
             bar.close()

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from rescue_bringup import outputs
 from rescue_bringup.executables import THREAD_LIMITS
 from rescue_bringup.paths import optional_path
+from rescue_bringup.processes.opening import add_speed, add_without, opening_from
 
 from . import options
 
@@ -22,13 +23,16 @@ _LONGEST_PAUSE_S = 1.0
 
 def add_parser(subparsers: options.Subparsers) -> None:
     about = "feed a bag to the robot's nodes, and compare their commands with the recorded ones"
-    add = options.add_command(subparsers, "replay", about, run).add_argument
+    parser = options.add_command(subparsers, "replay", about, run)
+    add = parser.add_argument
     add("bag", type=Path, metavar="BAG", help="a rosbag2 folder, MCAP or SQLite, or a run's folder")
     add("--params", type=optional_path, metavar="FILE", help="YAML over the recorded ones")
     add("--strategy", metavar="NAME", help="in place of the recorded one")
     add("--robot", type=optional_path, metavar="FILE", help="in place of the recorded one")
     add("--record", type=optional_path, metavar="DIR", help="record the replay in DIR/bag")
     add("--watch", action="store_true", help="play at the robot's pace on public topics, for RViz")
+    add_speed(parser)
+    add_without(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -56,24 +60,27 @@ def run(arguments: argparse.Namespace) -> int:
         wiring = wiring_of(bag.league, robot_file)
         parameters = replay.parameters_for(bag, arguments.params, arguments.strategy or None)
         replay.check_inputs(bag, wiring)
-        new_graph = partial(OpenGraph, ros_args=[]) if arguments.watch else Graph
+        without, speed = opening = opening_from(arguments, bag.league)
+        speed = speed or float(arguments.watch)
+        open_graph = partial(OpenGraph, ros_args=[], opening=opening._replace(speed=0.0))
+        new_graph = open_graph if arguments.watch or without else Graph
         with new_graph(robot_file, parameters) as graph:
             if arguments.record:
                 recording = Recording(arguments.record / BAG_FOLDER, all_frames=True)
                 graph.start(RecorderNode, recording, bag.league, parameters)
-            outcome = replay.replay(bag, wiring, graph, _pacer() if arguments.watch else None)
-    print(_summary(outcome))
+            outcome = replay.replay(bag, wiring, graph, _pacer(speed) if speed else None)
+    print(f"Replayed {outcome.ticks} ticks." if without else _summary(outcome))
     return 1 if outcome.first_difference else 0
 
 
-def _pacer() -> Callable[[int], None]:
+def _pacer(speed: float) -> Callable[[int], None]:
     ahead_s = float("inf")  # how far the stamps run ahead of the clock
 
     def wait_for(stamp_ms: int) -> None:
         nonlocal ahead_s
-        wait_s = stamp_ms / 1000 - ahead_s - time.monotonic()
-        time.sleep(min(max(wait_s, 0.0), _LONGEST_PAUSE_S))
-        ahead_s = stamp_ms / 1000 - time.monotonic()
+        wait_s = stamp_ms / 1000 / speed - ahead_s - time.monotonic()
+        time.sleep(min(max(wait_s, 0.0), _LONGEST_PAUSE_S / speed))
+        ahead_s = stamp_ms / 1000 / speed - time.monotonic()
 
     return wait_for
 

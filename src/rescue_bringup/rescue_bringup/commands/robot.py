@@ -7,6 +7,8 @@ import sys
 import time
 from pathlib import Path
 
+from rescue_bringup.processes.opening import add_without, opening_from
+
 from . import options, pi_options
 
 LEAST_FREE_BYTES = 500_000_000
@@ -26,6 +28,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
     add("--teleop", action="store_true", help="leave out the planner, for `rescue teleop`")
     pi_options.add_simulate(parser, "run the same processes, with simulated devices, in real time")
     pi_options.add_field(parser)
+    add_without(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -60,6 +63,7 @@ def _supervise(arguments: argparse.Namespace, robot: Path, params: Path, run_fol
     from rescue_bringup.executables import node_arguments
     from rescue_bringup.processes.supervisor import executable, supervise
 
+    without = [*opening_from(arguments, "maze").without, *["maze_planner"] * arguments.teleop]
     bags = Path("runs/rehearsals") if arguments.simulate else pi_options.HOME.expanduser() / "bags"
     folder = arguments.out or bags / time.strftime("%Y%m%d-%H%M%S")
     record = "" if arguments.no_record else _folder_to_record_in(folder)
@@ -70,13 +74,11 @@ def _supervise(arguments: argparse.Namespace, robot: Path, params: Path, run_fol
         f"run_folder:={json.dumps(str(run_folder), ensure_ascii=False)}",
     ]
     nodes = node_arguments(
-        "maze", str(robot), str(params), arguments.strategy or "", record, ros_args
+        "maze", str(robot), str(params), arguments.strategy or "", record, ros_args, without=without
     )
     if record and arguments.all_frames:
         nodes["recorder"].insert(0, "--all-frames")
-    if arguments.teleop:
-        del nodes["maze_planner"]
-    files = (f"--robot={robot}", f"--params={params}")
+    files = (f"--robot={robot}", f"--params={params}", f"--without={','.join(without)}")
     print(f"Running {robot}{record and f', recording in {record}'}. Ctrl-C stops it.", flush=True)
     drivers = [executable("maze_drivers", group, *files) for group in GROUPS]
     if arguments.simulate:

@@ -79,6 +79,7 @@ class Setup(Generic[WorldT]):
     conditions: Json = field(default_factory=dict)  # those that the user fixed, checked
     time_limit_s: int | None = None  # if the user gave one; `world` has it already
     start: Start | None = None  # likewise
+    without: tuple[str, ...] = ()  # the nodes that are left out
 
 
 class Played(NamedTuple):

@@ -1,5 +1,7 @@
 """Where every executable begins. It tells which one it is by its own name."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -7,7 +9,7 @@ from pathlib import Path
 
 from rescue_bringup import executables
 from rescue_bringup.processes import arguments
-from rescue_bringup.processes.stopping import STOP_SIGNALS
+from rescue_bringup.processes.stopping import STOP_SIGNALS, exit_soon
 from rescue_bringup.processes.supervisor import BAD_INPUT
 from rescue_core.errors import InputError
 
@@ -18,6 +20,7 @@ def main() -> int:
         print(f"name one of {', '.join(executables.EXECUTABLES)}", file=sys.stderr)
         return BAD_INPUT
     os.environ.update(dict.fromkeys(executables.THREAD_LIMITS, "1"))  # other nodes need the cores
+    atexit.register(gc.freeze)  # or a last search for garbage would take most of the exit
     for number in STOP_SIGNALS:
         signal.signal(number, _interrupt_once)
     try:
@@ -29,6 +32,9 @@ def main() -> int:
         return BAD_INPUT
     except KeyboardInterrupt:
         pass
+    except ImportError as error:  # a compiled library turns the interrupt into this
+        if not isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
+            raise
     return 0
 
 
@@ -38,8 +44,9 @@ def _run_node(name: str, argv: list[str]) -> None:
 
     from rescue_bringup.processes.open_graph import OpenGraph
 
+    node_type = executables.load(executables.ROBOT_NODES[league][name])
     with OpenGraph(*arguments.robot_and_parameters(league, options), ros_args) as graph:
-        graph.start(executables.load(executables.ROBOT_NODES[league][name]))
+        graph.start(node_type)
         graph.serve()
 
 
@@ -47,4 +54,5 @@ def _interrupt_once(*_: object) -> None:
     """Ctrl-C comes from both the terminal and the launcher. The second must not cut clean-up."""
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
+    exit_soon()  # a library may swallow the exception
     raise KeyboardInterrupt

@@ -11,6 +11,8 @@ from typing import Any
 from rescue_bringup import executables
 from rescue_bringup.processes import arguments
 from rescue_bringup.processes.open_graph import OpenGraph
+from rescue_bringup.processes.opening import add_speed, add_without, opening_from
+from rescue_bringup.processes.stopping import stoppable_inside_c
 from rescue_bringup.processes.supervisor import RESTART_SPACING_S, executable, supervise
 from rescue_core.erebus.robot import load_design
 from rescue_drivers.erebus import webots
@@ -18,6 +20,7 @@ from rescue_drivers.erebus.nodes.bridge import ErebusBridgeNode
 from rescue_drivers.erebus.requirements import check_same_robot
 
 _LIBRARY_GAVE_UP = 1
+_PROGRESS_MS = 10_000
 
 
 class ErebusGraph(OpenGraph):
@@ -29,20 +32,26 @@ class ErebusGraph(OpenGraph):
         self._bridge: ErebusBridgeNode = self.start(ErebusBridgeNode, robot)
         names = [*executables.ROBOT_NODES["simulation"], *["recorder"] * is_recording]
         self._handshake = self.shake_hands(names)
-        self._was_answered = True
         if absent := self._handshake.absent():
-            _say(f"starting without {', '.join(sorted(absent))}")
+            self._bridge.get_logger().warning(f"starting without {', '.join(sorted(absent))}")
             self._bridge.protect_map()
         return self._bridge
 
     def wait_for_commands(self) -> None:
         bridge = self._bridge
-        is_answered = self.spin_until(
-            lambda: bridge.is_answered(bridge.stamp_ms), bridge.settings.deadline_s
-        )
-        if self._was_answered and not is_answered:
-            _say(f"no answer in time at {bridge.stamp_ms / 1000} s; going on without it")
-        self._was_answered = is_answered
+        stamp_ms, log = bridge.stamp_ms, bridge.get_logger()
+        if self._without:
+            self.spin_until_answered(stamp_ms, bridge.is_answered)
+        else:
+            is_answered = self.spin_until(
+                lambda: bridge.is_answered(stamp_ms), bridge.settings.deadline_s
+            )
+            if self._was_answered and not is_answered:
+                log.warning(f"no answer in time at {stamp_ms / 1000} s; going on without it")
+            self._was_answered = is_answered
+            self._keep_pace(stamp_ms)
+        if stamp_ms % _PROGRESS_MS < bridge.settings.tick_ms:
+            log.info(f"{stamp_ms // 1000} s played, score {bridge.score:.2f}")
         if self._handshake.restarted():
             bridge.protect_map()
 
@@ -53,23 +62,27 @@ def main(argv: list[str]) -> int:
     add("--url", default="", help=f"default: $WEBOTS_CONTROLLER_URL, or {webots.LOCAL_URL}")
     add("--record", type=arguments.optional_path, metavar="DIR", help="wait for the recorder")
     add("--attempt", type=Path, help=argparse.SUPPRESS)  # a file, made on connecting
+    add_without(parser)
+    add_speed(parser)
     options, ros_args = arguments.parse(parser, argv)
+    opening = opening_from(options, "simulation")
     robot_file, parameters = arguments.robot_and_parameters("simulation", options)
     url = webots.checked_url(options.url)
     controller = webots.import_controller()
     if options.attempt is None:
         return _try_until_connected(options.url, argv)
-    robot = webots.connect(controller, url)
-    options.attempt.touch()
-    with ExitStack() as watch:
+    with stoppable_inside_c(), ExitStack() as watch:
+        robot = webots.connect(controller, url)
+        options.attempt.touch()
         watch.enter_context(webots.watch_for_crash())
-        with ErebusGraph(robot_file, parameters, ros_args) as graph:
+        with ErebusGraph(robot_file, parameters, ros_args, opening) as graph:
             bridge = graph.join(robot, bool(options.record))
-            _say("connected; playing")
+            bridge.get_logger().info("connected; playing")
             while bridge.step():
                 graph.wait_for_commands()
             watch.close()  # from here on, Webots may close the link
-            _say(f"the match is over, with {bridge.score:.2f} points before the bonuses")
+            score = f"{bridge.score:.2f} points before the bonuses"
+            bridge.get_logger().info(f"the match is over, with {score}")
     return 0
 
 
@@ -87,4 +100,5 @@ def _try_until_connected(url: str, argv: list[str]) -> int:
 
 
 def _say(news: str) -> None:
+    """For the time before there is a node, and so a ROS log."""
     print(f"erebus_bridge: {news}", file=sys.stderr, flush=True)

@@ -8,7 +8,7 @@
 """
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from std_msgs.msg import String
 
@@ -17,6 +17,11 @@ from rescue_core.ros.topics import Topic
 
 CALL = Topic("roll_call", String, latched=True)  # node names, separated by spaces
 ANSWER = Topic("roll_call/answer", String)
+
+
+def _listen(node: RescueNode, topic: Topic, on_message: Callable[[String], None]) -> None:
+    """Each of these is said only once, so even a node that runs free hears them reliably."""
+    node.create_subscription(topic.message_type, topic.name, on_message, topic.qos)
 
 
 class HandshakeResponder:
@@ -28,7 +33,7 @@ class HandshakeResponder:
         self._has_answered = False
         self._answer = node.advertise(ANSWER)
         self._topic_name = node.resolve_topic_name(CALL.name)
-        node.listen(CALL, lambda call: self._called.update(call.data.split()))
+        _listen(node, CALL, lambda call: self._called.update(call.data.split()))
 
     def in_reach(self) -> set[str]:
         listeners = self._node.get_subscriptions_info_by_topic(self._topic_name)
@@ -46,7 +51,7 @@ class Handshake:
     def __init__(self, node: RescueNode, names: Collection[str]) -> None:
         self._called = {node.get_name(), *names}
         self._answers: Counter[str] = Counter()
-        node.listen(ANSWER, lambda answer: self._answers.update([answer.data]))
+        _listen(node, ANSWER, lambda answer: self._answers.update([answer.data]))
         self._responder = HandshakeResponder(node)
         node.advertise(CALL).publish(String(data=" ".join(sorted(self._called))))
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from rescue_bringup.processes.arguments import optional_path, robot_and_parameters
 from rescue_bringup.processes.erebus import ErebusGraph
+from rescue_bringup.processes.opening import Opening, node_names
 from rescue_bringup.processes.supervisor import BAD_INPUT
 from rescue_core.errors import InputError
 from rescue_drivers.erebus.webots import watch_for_crash
@@ -28,7 +29,10 @@ class ErebusPlugin:
         try:
             options = Namespace(robot=robot, params=params, strategy=None)
             robot_file, parameters = robot_and_parameters("simulation", options)
-            self._graph = self._resources.enter_context(ErebusGraph(robot_file, parameters, []))
+            without = tuple(node_names(os.environ.get("RESCUE_WITHOUT", "")))
+            opening = Opening(without, float(os.environ.get("RESCUE_SPEED") or 0))
+            self._graph = ErebusGraph(robot_file, parameters, [], opening)
+            self._resources.push(self._graph)  # not entered: Ctrl-C stays the driver's business
             self._bridge = self._graph.join(webots_node.robot, bool(record))
         except InputError as error:
             print(f"erebus_bridge: {error}", file=sys.stderr)

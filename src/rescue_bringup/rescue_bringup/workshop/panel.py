@@ -51,7 +51,7 @@ class CalibratingPanelNode(PanelNode):
 
     def _publish(self, stamp_ms: int, stamp: Time) -> None:
         super()._publish(stamp_ms, stamp)
-        time_s, is_on = stamp_ms / 1000, bool(self._message.buttons[0])
+        time_s, is_on = self._board.now_s(), bool(self._message.buttons[0])
         if self._calibration:
             self._calibration.update(time_s, is_on, self._light)
             self._led.value = self._calibration.led

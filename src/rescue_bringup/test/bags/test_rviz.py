@@ -6,8 +6,14 @@ The recorder subscribes with the QoS that the bag states, so a message in the ba
 from collections import defaultdict
 from xml.etree import ElementTree
 
+import numpy as np
+import pytest
 import yaml
+from PIL import Image
+from scipy.spatial.transform import Rotation
 
+from rescue_bringup.bags.rviz import rviz_config
+from rescue_bringup.bags.wiring import wiring_of
 from rescue_bringup.paths import config_dir
 
 TYPES = {
@@ -23,8 +29,7 @@ TYPES = {
 
 
 def manager_of(run):
-    text = (config_dir() / "rviz" / f"{run.league}.rviz").read_text()
-    return yaml.safe_load(text)["Visualization Manager"]
+    return yaml.safe_load((run.bag / "view.rviz").read_text())["Visualization Manager"]
 
 
 def subscriptions(run):
@@ -63,9 +68,52 @@ def test_each_display_has_its_topic_type_and_qos(run):
 
 def test_every_camera_and_range_sensor_is_shown(run):
     shown = {wanted["Value"] for _, wanted in subscriptions(run)}
-    sensors = {name for name in run.connections if name.endswith(("/range", "/image_raw"))}
+    pictures = "/image_raw" if run.league == "maze" else "/image_upright"
+    sensors = {name for name in run.connections if name.endswith(("/range", pictures))}
     others = {"/robot_description", "/map", "/frontiers", "/plan", "/token_markers"}
-    assert shown >= sensors - {"/colour_sensor/image_raw"} | others
+    assert shown >= sensors | others | {"/floor_markers"}
+
+
+def test_the_files_in_config_are_those_of_the_default_robots(run):
+    def by_name(manager):
+        return {display["Name"]: display for display in manager["Displays"]}
+
+    shipped = yaml.safe_load((config_dir() / "rviz" / f"{run.league}.rviz").read_text())
+    assert by_name(shipped["Visualization Manager"]) == by_name(manager_of(run))
+
+
+def test_another_robot_gets_its_own_sensors(tmp_path):
+    text = (config_dir() / "robots/lidar.yaml").read_text().replace("camera_left", "eye")
+    (tmp_path / "robot.yaml").write_text(text)
+    config = yaml.safe_load(rviz_config(wiring_of("maze", tmp_path / "robot.yaml")))
+    displays = config["Visualization Manager"]["Displays"]
+    shown = {display["Topic"]["Value"] for display in displays if "Topic" in display}
+    assert shown >= {"/eye/image_raw", "/scan"}
+    assert "/camera_left/image_raw" not in shown
+
+
+def test_the_sky_is_at_the_top_of_an_upright_picture(simulation):
+    mounts = {link.child_frame_id: link for link in simulation.messages["/tf_static"][0].transforms}
+    for camera in ("camera_0", "camera_1"):
+        upright = simulation.messages[f"/{camera}/image_upright"][0]
+        frames = simulation.messages[f"/{camera}/image_raw"]
+        raw = next(frame for frame in frames if frame.header == upright.header)
+        q = mounts[raw.header.frame_id].transform.rotation
+        up_is_right = Rotation.from_quat([q.x, q.y, q.z, q.w]).inv().apply([0, 0, 1])[0]
+        assert abs(up_is_right) > 0.9  # the default cameras lie on their sides
+        raw, upright = (one.data.reshape(one.height, one.width, 3) for one in (raw, upright))
+        assert np.array_equal(upright[0], raw[:, -1] if up_is_right > 0 else raw[::-1, 0])
+
+
+def test_the_saved_map_is_the_last_grid_as_nav2_reads_it(run):
+    notes, grid = yaml.safe_load((run.folder / "map.yaml").read_text()), run.messages["/map"][-1]
+    darkness = 1 - np.array(Image.open(run.folder / notes["image"]))[::-1] / 255
+    is_known = [darkness > notes["occupied_thresh"], darkness < notes["free_thresh"]]
+    assert np.select(is_known, [100, 0], -1).ravel().tolist() == grid.data.tolist()
+    assert darkness.shape == (grid.info.height, grid.info.width)
+    corner = grid.info.origin.position
+    expected = [grid.info.resolution, corner.x, corner.y, 0]
+    assert [notes["resolution"], *notes["origin"]] == pytest.approx(expected, abs=1e-6)
 
 
 def test_frontiers_plan_and_tokens_are_not_empty(run):

@@ -121,22 +121,80 @@ def test_a_launch_files_terms_may_be_empty_or_several():
 
 
 @pytest.fixture
-def launched(monkeypatch):
-    """Return the robot file and the parameters with which a launch file starts the Maze's nodes."""
-    for name in ("launch", "launch.actions", "launch.conditions", "launch_ros.actions"):
-        monkeypatch.setitem(sys.modules, name, Mock(Node=SimpleNamespace))
+def included(monkeypatch):
+    """Return the nodes that nodes.launch.py would start, and the arguments as it leaves them."""
+
+    def condition(text):
+        return Mock(evaluate=lambda _: text == "true")
+
+    for name in ("", ".actions", ".conditions", ".event_handlers", "_ros.actions"):
+        module = Mock(Node=SimpleNamespace, IfCondition=condition)
+        monkeypatch.setitem(sys.modules, f"launch{name}", module)
+    monkeypatch.setattr("ament_index_python.get_packages_with_prefixes", lambda: packages)
+    packages = {}
     nodes_file = runpy.run_path(str(ROOT / "launch/nodes.launch.py"))
 
+    def included(file, has_rviz=False, **given):
+        own = {a.get("name") for a in ElementTree.parse(ROOT / file).iter("arg")}
+        assert set(given) <= own
+        packages.update({"rviz2": ""} if has_rviz else {})
+        groups = ("OPTIONAL", "MAZE_TERMS", "OPENING", "SWITCHES")
+        values = {name: "" for group in groups for name in nodes_file[group]} | given
+        actions = nodes_file["_checked_actions"](Mock(launch_configurations=values))
+        return {a.executable: a for a in actions if isinstance(a, SimpleNamespace)}, values
+
+    return included
+
+
+@pytest.fixture
+def launched(included):
+    """Return the robot file and the parameters with which a launch file starts the Maze's nodes."""
+
     def launched(file, **given):
-        assert set(given) <= {a.get("name") for a in ElementTree.parse(ROOT / file).iter("arg")}
-        values = dict.fromkeys(nodes_file["OPTIONAL"] | nodes_file["MAZE_TERMS"], "")
-        values |= {"league": "maze", "rviz": "false", "record": "bags", **given}
-        *nodes, recorder, _ = nodes_file["_nodes"](Mock(launch_configurations=values))
+        *nodes, recorder = included(file, league="maze", record="bags", **given)[0].values()
         assert all(node.arguments == recorder.arguments[2:] for node in nodes)
         options, _ = arguments.parse(arguments.node_parser(""), nodes[0].arguments)
         return arguments.robot_and_parameters("maze", options)
 
     return launched
+
+
+@pytest.mark.parametrize("path", LAUNCH_FILES, ids=lambda path: path.name)
+def test_a_launch_file_is_checked_before_anything_starts(path):
+    launch = ElementTree.parse(path).getroot()
+    tags = [element.tag for element in launch]
+    assert tags.index("include") < tags.index("node")
+    assert "without" in {argument.get("name") for argument in launch.findall("arg")}
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ({"rviz": "true"}, "ros-jazzy-rviz2"),
+        ({"robot": "/nowhere/robot.yaml"}, "robot.yaml"),
+        ({"without": "planner"}, "maze_planner"),
+    ],
+)
+def test_a_mistake_starts_no_node(included, given, cause):
+    with pytest.raises(InputError, match=cause):
+        included("launch/robot.launch.xml", league="maze", **given)
+
+
+@pytest.mark.parametrize(
+    ("given", "left_out", "speed"),
+    [
+        ({}, set(), ""),
+        ({"rviz": "true"}, set(), "1"),
+        ({"teleop": "true"}, {"planner"}, "1"),
+        ({"without": "grid, pose", "speed": "3"}, {"grid", "pose"}, "3"),
+    ],
+)
+def test_what_is_left_out_and_how_fast_it_runs(included, given, left_out, speed):
+    nodes, values = included("launch/simulation.launch.xml", True, league="simulation", **given)
+    assert set(executables.ROBOT_NODES["simulation"]) - set(nodes) == left_out
+    assert (set(values["without"].split(",")) - {""}, values["speed"]) == (left_out, speed)
+    assert ("lock_step:=false" in nodes["matrix"].arguments) == bool(left_out)
+    assert ("rviz2" in nodes) == ("rviz" in given)
 
 
 @pytest.mark.parametrize(

@@ -5,13 +5,14 @@ from dataclasses import astuple, fields
 
 import numpy as np
 from builtin_interfaces.msg import Time
+from nav_msgs.msg import OccupancyGrid
 from sensor_msgs.msg import PointCloud2, PointField
 
 from rescue_core.erebus.floor import FloorTiles
 from rescue_core.erebus.sightings import Sighting
 from rescue_core.erebus.tokens import Token, View
-from rescue_core.grid import Walls
-from rescue_core.ros.messages import map_header
+from rescue_core.grid import Grid, Walls, walls_of
+from rescue_core.ros.messages import grid_from, map_header
 from rescue_interfaces import msg
 
 _SCALAR_FIELDS = [field.name for field in fields(Sighting) if field.name != "probabilities"]
@@ -45,6 +46,14 @@ def walls_from(message: PointCloud2) -> Walls:
     table = np.frombuffer(message.data, np.float32).reshape(-1, len(_WALL_FIELDS))
     points_m, normals = table[:, 0:2].astype(np.float64), table[:, 3:5].astype(np.float64)
     return Walls(points_m, normals, table[:, 5] > 0, table[:, 6] > 0)
+
+
+def grid_and_walls_from(
+    grid_message: OccupancyGrid, walls_message: PointCloud2, may_be_foreign: bool
+) -> tuple[Grid, Walls]:
+    """Another team's mapper may send percentages, and no walls."""
+    grid = grid_from(grid_message, has_percentages=may_be_foreign)
+    return grid, walls_from(walls_message) if walls_message.fields else walls_of(grid)
 
 
 def floor_message(tiles: FloorTiles, stamp: Time) -> msg.FloorTiles:

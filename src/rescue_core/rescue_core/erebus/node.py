@@ -12,6 +12,8 @@ from rescue_core.ros.node import RescueNode
 
 
 class ErebusNode(RescueNode):
+    TICKS = topics.TICKS
+
     def declare_robot(self) -> RobotDesign:
         return load_design(self._declare("robot", "", "The robot's customiser file."))
 

@@ -33,7 +33,8 @@ AGES = Topic("reading_ages", JointState, is_optional=True)  # only with a link; 
 SWITCH = Topic("switch", Joy)  # buttons[0] is 1 for run
 DISPENSER = Topic("dispenser", DispenserState)
 BATTERY = Topic("battery", BatteryState, HEALTH_PERIOD_MS)
-DIAGNOSTICS = Topic("/diagnostics", DiagnosticArray, HEALTH_PERIOD_MS)
+DIAGNOSTICS = topics.DIAGNOSTICS
+TICKS = Topic(SWITCH.name, Joy, TICK_MS)  # running free, each message begins a tick
 
 
 def tof_range(tof: str) -> Topic:

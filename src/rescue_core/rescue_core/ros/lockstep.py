@@ -12,71 +12,63 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from builtin_interfaces.msg import Time
-
+from rescue_core.ros.free_running import FreeGatherer
+from rescue_core.ros.ticks import Tick, stamp_from_ms, stamp_in_ms
 from rescue_core.ros.topics import Topic
 
-_NS_PER_MS = 1_000_000
-_LATE_MESSAGES_KEPT = 4
+__all__ = ["Feedback", "Tick", "TickGatherer", "stamp_from_ms", "stamp_in_ms"]
 
-
-def stamp_from_ms(stamp_ms: int) -> Time:
-    return Time(sec=stamp_ms // 1000, nanosec=stamp_ms % 1000 * _NS_PER_MS)
-
-
-def stamp_in_ms(stamp: Time) -> int:
-    return int(stamp.sec * 1000 + stamp.nanosec // _NS_PER_MS)
-
-
-class Tick:
-    """The messages that share one stamp, by topic."""
-
-    def __init__(self, stamp_ms: int, messages: dict[str, Any]) -> None:
-        self.stamp_ms = stamp_ms
-        self.time_s = stamp_ms / 1000
-        self.stamp: Time = next(iter(messages.values())).header.stamp
-        self._messages = messages
-
-    def __contains__(self, topic: Topic) -> bool:
-        return topic.name in self._messages
-
-    def __getitem__(self, topic: Topic) -> Any:
-        return self._messages[topic.name]
+_MOST_WAITING_TICKS = 100
 
 
 class TickGatherer:
     """Calls back once all the topics that are due in a tick have spoken.
 
-    Out of lock-step, a topic that may be late is not waited for: its messages keep their own
-    stamps, and each joins the next tick to complete.
+    Out of lock-step it leaves the work to a `FreeGatherer`, whose ticks are those of `pacer`.
     """
 
     def __init__(
-        self, inputs: Sequence[Topic], on_tick: Callable[[Tick], None], lock_step: bool = True
+        self,
+        inputs: Sequence[Topic],
+        on_tick: Callable[[Tick], None],
+        lock_step: bool = True,
+        pacer: Topic | None = None,
     ) -> None:
-        self._inputs = [t for t in inputs if lock_step or not t.may_be_late]
-        self._late: dict[str, deque[Any]] = {
-            t.name: deque(maxlen=_LATE_MESSAGES_KEPT) for t in inputs if t not in self._inputs
-        }
+        self._inputs = inputs
         self._unheard = {t.name for t in inputs if t.is_optional}
         self._on_tick = on_tick
         self._waiting: defaultdict[int, dict[str, Any]] = defaultdict(dict)
+        self._free = None if lock_step else FreeGatherer(inputs, on_tick, pacer)
+        self.topics = self._free.topics if self._free else inputs  # what `add` must be given
 
     def add(self, topic: Topic, message: Any) -> None:
-        if topic.name in self._late:
-            self._late[topic.name].append(message)
+        if self._free:
+            self._free.add(topic, message)
             return
         stamp_ms = stamp_in_ms(message.header.stamp)
         messages = self._waiting[stamp_ms]
         messages[topic.name] = message
         self._unheard.discard(topic.name)
-        missing = (t for t in self._inputs if t.name not in messages and t.is_due(stamp_ms))
-        if any(t.name not in self._unheard for t in missing):
+        if self._missing_at(stamp_ms):
+            if len(self._waiting) > _MOST_WAITING_TICKS:
+                del self._waiting[next(iter(self._waiting))]
             return
         for older_ms in [ms for ms in self._waiting if ms <= stamp_ms]:
             del self._waiting[older_ms]  # an older tick that is still incomplete is given up
-        messages.update({name: late.popleft() for name, late in self._late.items() if late})
         self._on_tick(Tick(stamp_ms, messages))
+
+    def missing(self) -> Sequence[Topic]:
+        """Return what the oldest unfinished tick lacks, or else what the next one needs."""
+        if self._free:
+            return self._free.needed()
+        if self._waiting:
+            return self._missing_at(next(iter(self._waiting)))
+        return [t for t in self._inputs if t.name not in self._unheard]
+
+    def _missing_at(self, stamp_ms: int) -> list[Topic]:
+        messages = self._waiting[stamp_ms]
+        missing = (t for t in self._inputs if t.name not in messages and t.is_due(stamp_ms))
+        return [t for t in missing if t.name not in self._unheard]
 
 
 class Feedback:

@@ -12,7 +12,7 @@ from sensor_msgs.msg import LaserScan
 from std_msgs.msg import Header
 
 from rescue_core.geometry import Floats, Pose
-from rescue_core.grid import Grid, GridFrame
+from rescue_core.grid import FREE, OCCUPIED, UNKNOWN, Grid, GridFrame
 from rescue_core.scan import Scan
 
 MAP_FRAME, ODOM_FRAME, BASE_FRAME = "map", "odom", "base_link"
@@ -62,9 +62,13 @@ def grid_message(grid: Grid, stamp: Time) -> OccupancyGrid:
     return message
 
 
-def grid_from(message: OccupancyGrid) -> Grid:
+def grid_from(message: OccupancyGrid, has_percentages: bool = False) -> Grid:
+    """Another team's mapper may give each cell a chance of being occupied, which is rounded."""
     info = message.info
     cell_m = round(info.resolution, 6)  # it travelled as a float32
     corner_m = np.array([info.origin.position.x, info.origin.position.y])
     frame = GridFrame(corner_m + cell_m / 2, cell_m, (info.height, info.width))
-    return Grid(frame, np.frombuffer(message.data, np.int8).reshape(frame.shape))
+    cells = np.frombuffer(message.data, np.int8).reshape(frame.shape)
+    if has_percentages:
+        cells = np.select([cells < 0, cells < OCCUPIED / 2], [UNKNOWN, FREE], OCCUPIED)
+    return Grid(frame, cells.astype(np.int8, copy=False))

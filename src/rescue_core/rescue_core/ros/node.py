@@ -7,12 +7,13 @@ from functools import partial
 from typing import Any, ClassVar, TypeVar
 
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
-from rclpy.event_handler import PublisherEventCallbacks, SubscriptionEventCallbacks
+from rclpy.event_handler import PublisherEventCallbacks
 from rclpy.node import Node
 from rclpy.publisher import Publisher
 from rclpy.qos import QoSProfile
 
 from rescue_core.errors import InputError, Stalled
+from rescue_core.ros.inputs import Inputs
 from rescue_core.ros.intra_process import IntraProcessExecutor
 from rescue_core.ros.lockstep import Tick, TickGatherer
 from rescue_core.ros.topics import Topic
@@ -24,6 +25,7 @@ Listeners = dict[str, list[Callable[[Any], None]]]  # by topic
 class RescueNode(Node):
     NAME: ClassVar[str]
     SETTINGS: ClassVar[type | None] = None  # a dataclass of `setting` fields
+    TICKS: ClassVar[Topic | None] = None  # running free, it begins each tick; else the first input
 
     def __init__(
         self,
@@ -38,6 +40,10 @@ class RescueNode(Node):
         self._intra_process = intra_process
         super().__init__(self.NAME, **node_options)
         self._listeners: Listeners = {} if listeners is None else listeners
+        self.lock_step: bool = self._declare(
+            "lock_step", True, "Wait for each input of each tick. False takes the newest ones."
+        )
+        self._inputs = None if intra_process else Inputs(self, self.lock_step)
 
     def create_publisher(
         self, msg_type: Any, topic: str, qos_profile: QoSProfile | int, **options: Any
@@ -76,10 +82,15 @@ class RescueNode(Node):
             topic.message_type, topic.name, topic.qos, event_callbacks=quiet
         )
 
-    def listen(self, topic: Topic, on_message: Callable[[Any], None]) -> None:
-        """Call back with each message, which must not be changed: others may get the same one."""
+    def listen(
+        self, topic: Topic, on_message: Callable[[Any], None], is_needed: bool = False
+    ) -> None:
+        """Call back with each message, which must not be changed: others may get the same one.
+
+        If a needed topic falls silent, the node says so.
+        """
         listeners = self._listeners.setdefault(topic.name, [])
-        listeners.append(on_message)
+        listeners.append(self._awaiting(lambda: [topic], on_message) if is_needed else on_message)
         if len(listeners) > 1:
             return
 
@@ -88,19 +99,29 @@ class RescueNode(Node):
                 for listener in listeners:
                     listener(message)
 
-        quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
-        self.create_subscription(
-            topic.message_type, topic.name, tell_all, topic.qos, event_callbacks=quiet
-        )
+        self._subscribe(topic, tell_all, topic.qos.depth)
 
     def each_tick(self, inputs: Sequence[Topic], on_tick: Callable[[Tick], None]) -> None:
         """Call back with all the inputs of a tick, once they are all there."""
-        lock_step = not any(topic.may_be_late for topic in inputs) or self._declare(
-            "lock_step", True, "Wait for the cameras in each tick. False on a real robot."
-        )
-        gatherer = TickGatherer(inputs, on_tick, lock_step)
-        for topic in inputs:
+        on_tick = self._awaiting(lambda: gatherer.missing(), on_tick)
+        gatherer: TickGatherer = TickGatherer(inputs, on_tick, self.lock_step, self.TICKS)
+        for topic in gatherer.topics:
             self.listen(topic, partial(gatherer.add, topic))
+
+    def _subscribe(
+        self, topic: Topic, on_message: Callable[[Any], None], depth: int, is_raw: bool = False
+    ) -> None:
+        if self._inputs:
+            self._inputs.subscribe(topic, on_message, depth, is_raw)
+        else:
+            self.create_subscription(
+                topic.message_type, topic.name, on_message, topic.qos, raw=is_raw
+            )
+
+    def _awaiting(
+        self, missing: Callable[[], Sequence[Topic]], callback: Callable[[Any], None]
+    ) -> Callable[[Any], None]:
+        return self._inputs.awaiting(missing, callback) if self._inputs else callback
 
     def _declare(
         self,

@@ -5,7 +5,7 @@ from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import TwistStamped
-from nav_msgs.msg import Path
+from nav_msgs.msg import Odometry, Path
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Imu, JointState
 from std_msgs.msg import String
@@ -26,13 +26,19 @@ class Topic:
     latched: bool = False
     may_be_late: bool = False  # when running free, no tick waits for it
     is_optional: bool = False  # no tick waits for it until it has spoken once
+    may_be_empty: bool = False  # when running free, an empty message stands in for a missing one
 
     def is_due(self, stamp_ms: int) -> bool:
         return stamp_ms % self.period_ms == 0
 
     @property
+    def type_name(self) -> str:
+        package = self.message_type.__module__.partition(".")[0]
+        return f"{package}/msg/{self.message_type.__name__}"
+
+    @property
     def qos(self) -> Any:
-        """Always reliable: in lock-step, one lost message would stall every node."""
+        """What we publish with. It is reliable, which suits every kind of subscriber."""
         from rclpy.qos import DurabilityPolicy, QoSProfile  # reading a bag needs no rclpy
 
         if self.latched:
@@ -47,8 +53,11 @@ ROBOT_DESCRIPTION = Topic("robot_description", String, latched=True)
 IMU = Topic("imu/data", Imu)
 JOINT_STATES = Topic("joint_states", JointState)
 CMD_VEL = Topic("cmd_vel", TwistStamped)
+ODOM = Topic("odom", Odometry)
+DIAGNOSTICS = Topic("/diagnostics", DiagnosticArray, 1000)
 # For people
 TOKEN_MARKERS = Topic("token_markers", MarkerArray)
+FLOOR_MARKERS = Topic("floor_markers", MarkerArray, latched=True)
 PLAN = Topic("plan", Path)
 FRONTIERS = Topic("frontiers", Marker)
 DECISIONS = Topic("decisions", DiagnosticArray)  # why each goal or token was taken or dropped

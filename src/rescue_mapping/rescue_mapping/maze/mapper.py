@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rescue_core.decisions import Decision
+from rescue_core.geometry import Pose
 from rescue_core.maze.ages import FRESH, Ages
 from rescue_core.maze.robot import MazeRobot
 from rescue_core.maze.rules import GAME_S
@@ -71,6 +72,7 @@ class Mapper:
         # After a crash the robot is anywhere: it must wait to be carried to the checkpoint.
         self._switch = Switch(must_be_off_first=self._run != NO_RUN)
         self._odometry = Odometry(robot.drive, robot.imu.delay_s)
+        self._driven = Pose(0.0, 0.0, 0.0)  # by the wheels and the gyro alone
         self._lift = LiftDetector()
         self._phase = Phase.PAUSED
         self._started_s = self._saved_s = 0.0
@@ -82,6 +84,7 @@ class Mapper:
         if self._saved:
             self._set_clock(self._saved, senses.time_s)
         motion = self._odometry.update(senses.time_s, senses.wheels_rad, senses.attitude)
+        self._driven = self._driven.driven(motion.forward_m, motion.turn_rad)
         if self._lidar:
             ranges_m = self._lidar.update(senses.time_s, motion, self._odometry, senses.sweep)
             senses = senses._replace(ranges_m=[*senses.ranges_m, *ranges_m])
@@ -118,6 +121,11 @@ class Mapper:
             slam.survey.tiles,
             slam.filter.lattice,
         )
+
+    @property
+    def odometry(self) -> Pose:
+        """The pose by dead reckoning. It drifts, but no restart or correction makes it jump."""
+        return self._odometry.ahead(self._driven)
 
     def take_decisions(self) -> list[Decision]:
         """Return what was decided since the last call, for people to read."""

@@ -3,15 +3,18 @@
 import argparse
 import gc
 import math
-from collections.abc import Sequence
+import time
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from rescue_bringup.commands import pi_options
+from rescue_bringup.executables import RUN_FREE
 from rescue_bringup.node_lists.maze import BUS_DRIVERS, DRIVERS
 from rescue_bringup.node_lists.parameters import Parameters
 from rescue_bringup.processes import arguments
 from rescue_bringup.processes.heartbeat import Heartbeat
 from rescue_bringup.processes.open_graph import OpenGraph
+from rescue_bringup.processes.opening import add_without, opening_from
 from rescue_bringup.processes.stopping import stop_requests
 from rescue_bringup.workshop import board
 from rescue_bringup.workshop.panel import CalibratingPanelNode
@@ -34,7 +37,9 @@ def main(argv: list[str]) -> int:
     pi_options.add_simulate(parser, "run every group, on a simulated board")
     pi_options.add_field(parser)
     parser.add_argument("--wait-for", nargs="*", default=[], metavar="NODE", help="in a rehearsal")
+    add_without(parser)
     options, ros_args = arguments.parse(parser, argv)
+    ros_args = ["--ros-args", *RUN_FREE, *ros_args]
     robot_file, parameters = arguments.robot_and_parameters("maze", options)
     if options.simulate:
         return _rehearse(options, robot_file, parameters, ros_args)
@@ -46,15 +51,21 @@ def main(argv: list[str]) -> int:
         Heartbeat() as heartbeat,
         OpenGraph(robot_file, parameters, ros_args) as graph,
     ):
-        drivers = [graph.start(node, hardware) for node in GROUPS[options.group]]
+        drivers = [graph.start(node, hardware) for node in _kept(options, [options.group])]
         gc.freeze()
 
         def keep_running() -> bool:
             heartbeat.beat()
-            return not is_stopping()
+            return not (is_stopping() or graph.is_stopping)
 
-        run_free(drivers, hardware.board, graph.executor.spin_once, keep_running)
+        # On a real robot, ROS time is the computer's date and time.
+        run_free(drivers, hardware.board, graph.executor.spin_once, keep_running, time.time)
     return 0
+
+
+def _kept(options: argparse.Namespace, groups: Iterable[str]) -> list[type[DriverNode]]:
+    without = opening_from(options, "maze").without
+    return [node for group in groups for node in GROUPS[group] if node.NAME not in without]
 
 
 def _rehearse(
@@ -72,15 +83,15 @@ def _rehearse(
         body = bench = pi_options.workbench(options, robot)
         bench.turn_switch(True)
     with (
-        stop_requests() as is_stopping,
         board.claimed_bus(robot),  # a real robot on this computer would obey the same topics
         OpenGraph(robot_file, parameters, ros_args) as graph,
-        rehearse(graph, body, [node for group in GROUPS.values() for node in group]) as rehearsal,
+        rehearse(graph, body, _kept(options, GROUPS)) as rehearsal,
     ):
         if absent := graph.shake_hands(options.wait_for).absent():
             print(f"Starting without {', '.join(sorted(absent))}, which never joined.")
         print("The simulated robot is ready.", flush=True)
-        while not (is_stopping() or body.ended or body.time_s >= (options.time_limit or math.inf)):
+        limit_s = options.time_limit or math.inf
+        while not (graph.is_stopping or body.ended or body.time_s >= limit_s):
             rehearsal.tick()
     if is_match:
         result = body.result()

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from rescue_bringup import executables
+from rescue_bringup import executables, outputs
+from rescue_bringup.bags.map_files import MAP_FILES, save_map
 from rescue_bringup.bags.recorder import RecorderNode
 from rescue_bringup.bags.recording import Recording
 from rescue_bringup.processes import arguments
@@ -19,6 +20,11 @@ def main(argv: list[str]) -> int:
     robot_file, parameters = arguments.robot_and_parameters(options.league, options)
     recording = Recording(options.out.expanduser() / "bag", options.all_frames)
     with OpenGraph(robot_file, parameters, ros_args) as graph:
-        graph.start(RecorderNode, recording, options.league, parameters)
+        recorder = graph.start(RecorderNode, recording, options.league, parameters)
         graph.serve()
+    folder = recording.folder.parent
+    if (grid := recorder.last_grid()) is not None:
+        for name, kind in MAP_FILES.items():
+            outputs.check_output(folder / name, kind)
+        save_map(grid, folder)
     return 0

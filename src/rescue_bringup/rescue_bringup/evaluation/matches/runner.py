@@ -6,11 +6,11 @@ import resource
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from rescue_bringup import outputs
+from rescue_bringup.bags.map_files import MAP_FILES, save_map
 from rescue_bringup.evaluation.league import Played, Progress, Setup
 from rescue_bringup.evaluation.matches import run_folders
 from rescue_bringup.evaluation.matches.dependencies import teams_files
@@ -42,6 +42,8 @@ def outputs_of(setup: Setup[Any], folder: Path) -> dict[Path, outputs.Kind | Non
     }
     if setup.controller:
         kinds[folder / setup.controller.log] = outputs.LOG
+    else:
+        kinds |= {folder / name: kind for name, kind in MAP_FILES.items()}
     if setup.recording:
         kinds[folder / setup.recording.folder] = None
     return kinds
@@ -74,6 +76,8 @@ def play_match(
             announce(result)
         finally:  # even if nobody reads what is printed
             write_text(folder / REPORT_FILE, match_html(result, played.truth, played.story))
+            if played.story:
+                save_map(played.story.grid, folder)
             write_text(folder / RESULT_FILE, _one_field_a_line(result))  # last: it marks the end
     return result
 
@@ -81,10 +85,10 @@ def play_match(
 def _play(setup: Setup[Any], seed: int, folder: Path, show: Progress) -> tuple[Result, Played]:
     world_digest = _world_digest(setup.world.path)  # now: the file may be edited during the match
     if setup.recording:
-        from rescue_bringup.bags.recorder import RecordedGraph
+        from rescue_bringup.bags.recorder import recorded
 
         recording = setup.recording._replace(folder=folder / setup.recording.folder)
-        setup = replace(setup, new_graph=partial(RecordedGraph, recording, setup.league.name))
+        setup = replace(setup, new_graph=recorded(setup.new_graph, recording, setup.league.name))
     if controller := setup.controller:
         setup = replace(setup, controller=controller._replace(log=folder / controller.log))
     with run_folders.starting_empty(setup.entry.parameters) as parameters, teams_files() as files:
@@ -103,9 +107,10 @@ def _play(setup: Setup[Any], seed: int, folder: Path, show: Progress) -> tuple[R
         "robot": setup.robot_path.name,
         "rough": setup.rough,
         "conditions": setup.conditions | ({"start": str(setup.start)} if setup.start else {}),
+        **({"without": setup.without} if setup.without else {}),
         "time_limit_s": setup.time_limit_s,
         "notices": setup.league.match_notices(setup.world),
-        "fingerprint": setup.fingerprint,
+        "fingerprint": "" if setup.without else setup.fingerprint,  # nothing fixes such a match
         "files_used": {} if controller else files,  # its own process tells of a controller's
         "cpu_time_s": round(played.cpu_time_s, 3),
         "robot_cpu_ms_per_tick": round(1000 * robot_cpu_s / max(played.ticks, 1), 3),

@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from rosgraph_msgs.msg import Clock
+
 from rescue_bringup.evaluation.maze.run_log import MazeRunLogger
 from rescue_bringup.evaluation.run_log.node import RunLogNode
 from rescue_bringup.node_lists.maze import DRIVERS, ROBOT_NODES
@@ -14,6 +16,8 @@ from rescue_bringup.processes.graph import Graph
 from rescue_core.errors import InputError
 from rescue_core.maze.robot import MazeRobot, load_maze_robot
 from rescue_core.maze.topics import DIAGNOSTICS
+from rescue_core.ros.lockstep import stamp_from_ms
+from rescue_core.ros.topics import CLOCK
 from rescue_drivers.maze.hardware import Hardware
 from rescue_drivers.maze.nodes.driver import DriverNode, next_tick_ms, tick_all
 from rescue_drivers.maze.pi_chips.adafruit import AdafruitChips
@@ -39,12 +43,16 @@ def drive_maze(
         simulated_hardware(robot, match, registers) as (hardware, board),
         (new_graph or Graph)(robot_file, parameters) as graph,
     ):
-        drivers = [graph.start(node_type, hardware) for node_type in DRIVERS]
-        graph.start(RunLogNode, logger).listen(DIAGNOSTICS, logger.hear_diagnostics)
+        drivers = [driver for kind in DRIVERS if (driver := graph.start(kind, hardware))]
+        log_node = graph.start(RunLogNode, logger)
+        log_node.listen(DIAGNOSTICS, logger.hear_diagnostics)
+        clock = log_node.advertise(CLOCK)
         for node_type in ROBOT_NODES:
             graph.start(node_type)
         graph.connect()
         while not match.ended:
+            if clock.get_subscription_count():
+                clock.publish(Clock(clock=stamp_from_ms(next_tick_ms(board))))
             lock_step(graph, drivers, board)
             on_tick()
     return logger

@@ -62,7 +62,7 @@ class MazeRunLogger(RunLogger):
     def hear_diagnostics(self, report: DiagnosticArray) -> None:
         """Several nodes send these with one stamp, so they cannot come as part of a tick."""
         for status in report.status:
-            if status.level != DiagnosticStatus.OK:
+            if status.level != DiagnosticStatus.OK and status.hardware_id:  # not a waiting node
                 self.complaints[status.name] = status.message
 
     def _pose_in(self, message: Any) -> Pose:
@@ -92,6 +92,7 @@ class MazeRunLogger(RunLogger):
 
 def _on_the_wall_m(camera: Camera, pose: Pose, x_px: float, tile_m: float) -> tuple[float, float]:
     """Follow a pixel's ray to the edge of the tile that the camera faces."""
+    x_px = camera.centre_px[0] if math.isnan(x_px) else x_px  # not every camera tells
     ray = pose.rotation @ camera.rays(np.array([x_px, camera.centre_px[1]]))[:2]
     eye_m = pose.to_map(camera.position_m[:2])
     side = Side.nearest(math.atan2(ray[1], ray[0]))

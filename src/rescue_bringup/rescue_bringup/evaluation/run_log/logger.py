@@ -62,9 +62,8 @@ class RunLogger(ABC):
 
     def run_log(self) -> RunLog:
         self._log_map()
-        return RunLog(
-            self.TILE_M, self.poses, self._map_log.strokes, self._floor_notes, self._notes
-        )
+        strokes, grid = self._map_log.strokes, self._map_log.last
+        return RunLog(self.TILE_M, self.poses, strokes, self._floor_notes, self._notes, grid)
 
     @abstractmethod
     def _pose_in(self, message: Any) -> Pose: ...

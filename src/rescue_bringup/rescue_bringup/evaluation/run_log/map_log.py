@@ -14,12 +14,12 @@ class MapLog:
 
     def __init__(self) -> None:
         self.strokes: list[Stroke] = []
-        self._last: Grid | None = None
+        self.last: Grid | None = None
 
     def add(self, time_s: float, grid: Grid) -> None:
         if not grid.cells.size:
             return
-        last = self._last or Grid(grid.frame, np.full_like(grid.cells, UNKNOWN))
+        last = self.last or Grid(grid.frame, np.full_like(grid.cells, UNKNOWN))
         frame = _covering(last.frame, grid.frame)  # a map may grow, or start afresh
         before, after = _laid_on(frame, last), _laid_on(frame, grid)
         changed = before != after
@@ -27,7 +27,7 @@ class MapLog:
             if (cells := changed & (after == value)).any():
                 runs = _runs(cells)
                 self.strokes.append(Stroke(time_s, value, frame.cell_m, frame.first_centre_m, runs))
-        self._last = grid
+        self.last = grid
 
 
 def _covering(one: GridFrame, other: GridFrame) -> GridFrame:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from rescue_core.decisions import Decision
 from rescue_core.geometry import Floats
+from rescue_core.grid import Grid
 
 PLAIN_FLOOR = "plain"
 
@@ -55,3 +56,4 @@ class RunLog:
     strokes: list[Stroke]
     floors: list[FloorNote]
     notes: list[Note]
+    grid: Grid | None = None  # the last

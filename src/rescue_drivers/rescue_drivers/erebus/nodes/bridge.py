@@ -4,13 +4,14 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from geometry_msgs.msg import TwistStamped
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import BatteryState
 
 from rescue_core.erebus import topics
 from rescue_core.erebus.matrix_schedule import ChargeHalvings
 from rescue_core.erebus.node import ErebusNode
-from rescue_core.ros.lockstep import Tick, stamp_from_ms, stamp_in_ms
+from rescue_core.ros.lockstep import stamp_from_ms, stamp_in_ms
 from rescue_core.ros.topics import CLOCK
 from rescue_core.settings import setting
 from rescue_drivers.erebus.attitude import NUDGE_M_S
@@ -21,6 +22,7 @@ from rescue_interfaces.msg import GameStatus, MapMatrix, RefereeRequest
 
 _MATCH_OVER = -1  # what Robot.step returns
 _FAREWELL_MS = 2000  # the referee reads one packet a step, so step on after the exit
+_COMMAND_LIFE_MS = 500  # when running free, silence for so long stops the wheels
 _LAST_MATRIX_MS = 512  # how long an exit waits for a fresh matrix
 _UNMEASURED = ("voltage", "temperature", "current", "charge", "capacity", "design_capacity")
 
@@ -55,11 +57,13 @@ class ErebusBridgeNode(ErebusNode):
         self._start_publisher = self.advertise(topics.START)
         self._claims_publisher = self.advertise(topics.CLAIMS)
         self._claims = RefereeRequest()
-        self._command_stamp_ms = self._matrix_stamp_ms = self._matrix_due_ms = 0
+        self._command_stamp_ms = self._request_stamp_ms = self._drive_until_ms = 0
+        self._matrix_stamp_ms = self._matrix_due_ms = 0
         self._halvings = ChargeHalvings()
         self._finish_stamp_ms: int | None = None
         self.stamp_ms = 0
-        self.each_tick([topics.CMD_VEL, topics.REQUEST], self._on_commands)
+        self.listen(topics.CMD_VEL, self._on_command, is_needed=True)
+        self.listen(topics.REQUEST, self._on_request, is_needed=self.lock_step)
         self.listen(topics.MATRIX, self._on_matrix)
 
     @property
@@ -116,7 +120,8 @@ class ErebusBridgeNode(ErebusNode):
 
     def is_answered(self, stamp_ms: int) -> bool:
         owed_ms = self._finish_stamp_ms or (stamp_ms if stamp_ms == self._matrix_due_ms else 0)
-        return self._command_stamp_ms >= stamp_ms and self._matrix_stamp_ms >= owed_ms
+        answered_ms = min(self._command_stamp_ms, self._request_stamp_ms)
+        return answered_ms >= stamp_ms and self._matrix_stamp_ms >= owed_ms
 
     def close_tick(self) -> None:
         """Have the last word before the simulation moves on. Without a command, stand still."""
@@ -127,18 +132,27 @@ class ErebusBridgeNode(ErebusNode):
         self._radio.before_step(self._wheels.are_driven)
         if self._attitude and not self._attitude.knows_heading and not self.has_exited:
             self._wheels.drive(NUDGE_M_S, 0.0)
-        elif self.has_exited or self._command_stamp_ms < self.stamp_ms:
+        elif self.has_exited or self._drive_until_ms < self.stamp_ms:
             self._wheels.drive(0.0, 0.0)
 
     def protect_map(self) -> None:
         """From now on, no emptier matrix replaces the one that is kept for the referee."""
         self._radio.protects_map = True
 
-    def _on_commands(self, tick: Tick) -> None:
-        request, twist = tick[topics.REQUEST], tick[topics.CMD_VEL].twist
-        if tick.stamp_ms == self.stamp_ms:  # else it is stale; the planner repeats lost reports
-            self._command_stamp_ms = tick.stamp_ms
-            self._wheels.drive(twist.linear.x, twist.angular.z)
+    def _is_current(self, message: Any) -> bool:
+        """Running free, a message counts from when it arrives, whatever clock has stamped it."""
+        return not self.lock_step or stamp_in_ms(message.header.stamp) == self.stamp_ms
+
+    def _on_command(self, command: TwistStamped) -> None:
+        if self._is_current(command):
+            self._command_stamp_ms = stamp_in_ms(command.header.stamp)
+            self._drive_until_ms = self.stamp_ms + (0 if self.lock_step else _COMMAND_LIFE_MS)
+            self._wheels.drive(command.twist.linear.x, command.twist.angular.z)
+
+    def _on_request(self, request: RefereeRequest) -> None:
+        stamp_ms = stamp_in_ms(request.header.stamp)
+        if self._is_current(request):  # the planner repeats a report that was lost
+            self._request_stamp_ms = stamp_ms
             for report in request.reports:
                 self._radio.report(report.x_m, report.y_m, report.code)
                 self._claims.header = request.header
@@ -147,8 +161,9 @@ class ErebusBridgeNode(ErebusNode):
         if request.lack_of_progress:
             self._radio.request_lack_of_progress()
         if request.finish:
-            self._finish_stamp_ms = self._finish_stamp_ms or tick.stamp_ms
+            asked_ms = stamp_ms if self.lock_step else self.stamp_ms
+            self._finish_stamp_ms = self._finish_stamp_ms or asked_ms
 
     def _on_matrix(self, matrix: MapMatrix) -> None:
         self._radio.keep_map(matrix.rows, matrix.columns, matrix.cells)
-        self._matrix_stamp_ms = stamp_in_ms(matrix.header.stamp)
+        self._matrix_stamp_ms = min(stamp_in_ms(matrix.header.stamp), self.stamp_ms)

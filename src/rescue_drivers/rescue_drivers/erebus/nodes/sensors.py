@@ -39,6 +39,7 @@ class SensorPublisher:
         self._node = node
         self._wheels = wheels
         self._mounts = TFMessage()
+        self._upright: dict[topics.Topic, tuple[topics.Topic, Any, int]] = {}  # by the raw topic
         self._outputs: list[tuple[topics.Topic, Any, Any]] = []
 
         def open_all(sensor_type: Any, kind: PartKind, period_ms: int = tick_ms) -> list[Any]:
@@ -97,7 +98,10 @@ class SensorPublisher:
         for device, topic, publisher, header in self._cameras:
             if topic.is_due(stamp_ms):
                 header.stamp = stamp
-                publisher.publish(image_message(device.bgr(), header))
+                picture = device.bgr()
+                publisher.publish(image_message(picture, header))
+                if topic in self._upright:
+                    self._show_upright(picture, header, *self._upright[topic])
 
     def tile_centre(self) -> PointStamped:
         """Return the centre of the tile that the robot stood on in the last tick."""
@@ -106,6 +110,12 @@ class SensorPublisher:
         centre = PointStamped(header=self._fix.header)
         centre.point.x, centre.point.y = centre_m.tolist()
         return centre
+
+    def _show_upright(
+        self, picture: Any, header: Header, topic: topics.Topic, publisher: Any, quarter_turns: int
+    ) -> None:
+        if topic.is_due(stamp_in_ms(header.stamp)) and publisher.get_subscription_count():
+            publisher.publish(image_message(np.rot90(picture, quarter_turns), header))
 
     def _output(self, topic: topics.Topic, message: Any, frame: str) -> Any:
         message.header.frame_id = frame
@@ -137,5 +147,6 @@ class SensorPublisher:
         self._mount(frame, camera.position_m, camera.rotation)
         info = camera_info_message(camera, frame)
         self._node.advertise(camera_info(camera.name)).publish(info)
-        topic = topics.image(camera.name)
+        topic, upright = topics.image(camera.name), topics.upright_image(camera.name)
+        self._upright[topic] = upright, self._node.advertise(upright), camera.quarter_turns
         return topic, self._node.advertise(topic), Header(frame_id=frame)

@@ -28,7 +28,7 @@ class DriverNode(RescueNode):
 
     def tick(self, stamp_ms: int, stamp: Time) -> None:
         self._publish(stamp_ms, stamp)
-        if stamp_ms >= self._next_report_ms:
+        if not 0 < self._next_report_ms - stamp_ms <= topics.HEALTH_PERIOD_MS:  # clocks go back too
             self._next_report_ms = stamp_ms + topics.HEALTH_PERIOD_MS
             self._report(stamp)
 
@@ -76,8 +76,12 @@ def tick_all(drivers: Sequence[DriverNode], stamp_ms: int) -> None:
 
 
 def next_tick_ms(board: Board) -> int:
+    return _tick_after_ms(board.now_s())
+
+
+def _tick_after_ms(time_s: float) -> int:
     """Ticks lie on a fixed grid. One that has been missed is skipped, never caught up."""
-    return (round(board.now_s() * 1000) // topics.TICK_MS + 1) * topics.TICK_MS
+    return (round(time_s * 1000) // topics.TICK_MS + 1) * topics.TICK_MS
 
 
 def run_free(
@@ -85,10 +89,16 @@ def run_free(
     board: Board,
     spin_once: Callable[[float], None],
     keep_running: Callable[[], bool],
+    stamp_clock_s: Callable[[], float] | None = None,
 ) -> None:
-    """Tick by the board's clock, waiting for nobody. `spin_once` takes a timeout in seconds."""
+    """Tick by the clock, waiting for nobody. `spin_once` takes a timeout in seconds.
+
+    The stamps come from `stamp_clock_s`, or else from the board. The first may jump, so the wait
+    for a tick is always measured on the board's clock.
+    """
     while keep_running():
-        stamp_ms = next_tick_ms(board)
-        while (left_s := stamp_ms / 1000 - board.now_s()) > 0:
+        ahead_s = stamp_clock_s() - board.now_s() if stamp_clock_s else 0.0
+        stamp_ms = _tick_after_ms(board.now_s() + ahead_s)
+        while (left_s := stamp_ms / 1000 - ahead_s - board.now_s()) > 0:
             spin_once(left_s)
         tick_all(drivers, stamp_ms)

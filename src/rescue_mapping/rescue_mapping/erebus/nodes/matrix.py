@@ -4,16 +4,15 @@ from typing import Any
 
 from rescue_core.erebus import topics
 from rescue_core.erebus.matrix_schedule import ChargeHalvings
-from rescue_core.erebus.messages import floor_from, tokens_from, walls_from
-from rescue_core.erebus.node import StartTile
+from rescue_core.erebus.messages import floor_from, grid_and_walls_from, tokens_from
+from rescue_core.erebus.node import ErebusNode, StartTile
 from rescue_core.ros.lockstep import Tick
-from rescue_core.ros.messages import grid_from, map_header
-from rescue_core.ros.node import RescueNode
+from rescue_core.ros.messages import map_header
 from rescue_interfaces.msg import MapMatrix
 from rescue_mapping.erebus.matrix.builder import build_matrix
 
 
-class MatrixNode(RescueNode):
+class MatrixNode(ErebusNode):
     NAME = "matrix"
 
     def __init__(self, **node_options: Any) -> None:
@@ -48,8 +47,7 @@ class MatrixNode(RescueNode):
         if maps and (lattice := self._start.lattice(tick)):
             cells = build_matrix(
                 lattice,
-                grid_from(maps[topics.MAP]),
-                walls_from(maps[topics.WALLS]),
+                *grid_and_walls_from(maps[topics.MAP], maps[topics.WALLS], not self.lock_step),
                 floor_from(maps[topics.FLOOR]),
                 tokens_from(maps[topics.TOKENS]),
             )

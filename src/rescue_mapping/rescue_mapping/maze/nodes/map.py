@@ -7,7 +7,6 @@ from typing import Any
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from sensor_msgs.msg import Imu
 from std_msgs.msg import Header
-from tf2_msgs.msg import TFMessage
 
 from rescue_core.errors import InputError
 from rescue_core.maze import topics
@@ -19,10 +18,10 @@ from rescue_core.maze.state import State
 from rescue_core.maze.sweep import sweep_from
 from rescue_core.maze.tiles import Floor
 from rescue_core.ros.decisions import decisions_message
+from rescue_core.ros.floor_display import FloorDisplay
 from rescue_core.ros.lockstep import Tick
-from rescue_core.ros.messages import BASE_FRAME, MAP_FRAME, grid_message, up_of, yaw_of
-from rescue_core.ros.topics import TF
-from rescue_core.ros.transforms import named_transform, write_transform
+from rescue_core.ros.messages import grid_message, up_of, yaw_of
+from rescue_core.ros.odometry import OdometryPublisher, map_to_odom_setting
 from rescue_core.settings import setting
 from rescue_interfaces.msg import MazeFloor, MissionState
 from rescue_mapping.maze.ekf import UNMEASURED
@@ -32,6 +31,12 @@ from rescue_mapping.maze.odometry import Attitude
 
 _MM_PER_M = 1000
 _LEAST_TILE_M = 0.2
+_COLOURS = {
+    Floor.BLACK: (0.0, 0.0, 0.0),
+    Floor.BLUE: (0.1, 0.2, 1.0),
+    Floor.SILVER: (0.45, 0.5, 0.65),
+    Floor.RED: (0.9, 0.1, 0.1),
+}
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,7 @@ class MazeMapSettings:
     run_folder: str = setting("", FOLDER_HELP)
     tile_m: float = setting(0.0, "From tile centre to tile centre, in m; 0 measures it.", (0, 0.4))
     wall_m: float = setting(0.0, "The walls' thickness, in m; 0 measures it.", (0, 0.05))
+    publish_map_to_odom: bool = map_to_odom_setting()
 
 
 class MazeMapNode(MazeNode):
@@ -55,11 +61,11 @@ class MazeMapNode(MazeNode):
         self._mapper = Mapper(robot, settings.run_folder, prior)
         self._sent: object = None
         self._drawn: object = None
-        self._tf = TFMessage(transforms=[named_transform(MAP_FRAME, BASE_FRAME)])
         self._state_publisher = self.advertise(topics.STATE)
         self._lattice_publisher = self.advertise(topics.LATTICE)
         self._map_publisher = self.advertise(topics.MAP)
-        self._tf_publisher = self.advertise(TF)
+        self._odometry = OdometryPublisher(self, settings.publish_map_to_odom)
+        self._floor_display = FloorDisplay(self)
         self._diagnostics_publisher = self.advertise(topics.DIAGNOSTICS)
         self._decisions_publisher = self.advertise(topics.MAP_DECISIONS)
         self.listen(topics.MISSION, self._on_mission)
@@ -93,20 +99,22 @@ class MazeMapNode(MazeNode):
         self._state_publisher.publish(message)
         if decisions := self._mapper.take_decisions():
             self._decisions_publisher.publish(decisions_message(decisions, tick.stamp))
-        if self._tf_publisher.get_subscription_count():
-            self._publish_transform(state, tick)
+        self._odometry.publish(tick, state.pose, self._mapper.odometry)
         if is_due:
             self._publish_suspects(tick)
         if is_due and version != self._drawn:
             self._drawn = version
             grid = occupancy_grid(state.tiles, state.tile.level, state.lattice)
             self._map_publisher.publish(grid_message(grid, tick.stamp))
+            self._show_floor(state, tick)
 
-    def _publish_transform(self, state: State, tick: Tick) -> None:
-        (link,) = self._tf.transforms
-        link.header.stamp = tick.stamp
-        write_transform(state.pose, link.transform)
-        self._tf_publisher.publish(self._tf)
+    def _show_floor(self, state: State, tick: Tick) -> None:
+        colours = {
+            state.lattice.centre_m(tile): _COLOURS[record.floor]
+            for tile, record in state.tiles.records.items()
+            if tile.level == state.tile.level and record.floor in _COLOURS
+        }
+        self._floor_display.show(colours, state.lattice.tile_m, tick.stamp)
 
     def _publish_suspects(self, tick: Tick) -> None:
         statuses = [

@@ -52,7 +52,7 @@ class MazeFloorNode(RescueNode):
         self._message = MazeFloor()
         self._publisher = self.advertise(topics.FLOOR)
         self.listen(topics.STATE, self._on_state)
-        self.listen(topics.FLOOR_LIGHT, self._on_light)
+        self.listen(topics.FLOOR_LIGHT, self._on_light, is_needed=True)
 
     def _on_state(self, state: MazeState) -> None:
         self._is_on = state.phase != MazeState.PAUSED

@@ -39,7 +39,8 @@ class MazeVictimsNode(MazeNode):
         for camera in robot.cameras:
             if camera.sends_pictures:  # an OpenMV module reads its own pictures
                 publisher = self.advertise(topics.victim_views(camera.name))
-                self.listen(topics.image(camera.name), partial(self._on_image, publisher))
+                on_image = partial(self._on_image, publisher)
+                self.listen(topics.image(camera.name), on_image, is_needed=True)
 
     def _on_image(self, publisher: Publisher, image: Image) -> None:
         views = read_victims(self._detector, image_from(image)) if image.width else []

@@ -7,7 +7,7 @@ from geometry_msgs.msg import TwistStamped
 from std_msgs.msg import Header
 
 from rescue_core.erebus import topics
-from rescue_core.erebus.messages import floor_from, tokens_from, walls_from
+from rescue_core.erebus.messages import floor_from, grid_and_walls_from, tokens_from
 from rescue_core.erebus.node import ErebusNode, StartTile
 from rescue_core.erebus.robot import PartKind
 from rescue_core.ros import messages
@@ -63,8 +63,7 @@ class PlannerNode(ErebusNode):
         if topics.MAP in tick:
             self._maps = Maps(
                 tick.time_s,
-                messages.grid_from(tick[topics.MAP]),
-                walls_from(tick[topics.WALLS]),
+                *grid_and_walls_from(tick[topics.MAP], tick[topics.WALLS], not self.lock_step),
                 floor_from(tick[topics.FLOOR]),
                 tokens_from(tick[topics.TOKENS]),
             )

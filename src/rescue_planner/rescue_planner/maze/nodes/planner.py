@@ -11,7 +11,7 @@ from rescue_core.maze.messages import lattice_from, state_from, views_from
 from rescue_core.maze.node import MazeNode
 from rescue_core.maze.state import Phase
 from rescue_core.maze.tiles import USUAL_LATTICE, TileMap
-from rescue_core.ros.lockstep import Tick, stamp_in_ms
+from rescue_core.ros.lockstep import Tick
 from rescue_core.ros.messages import BASE_FRAME
 from rescue_interfaces.msg import MissionState, Signals
 from rescue_planner.maze.command import Command
@@ -46,6 +46,7 @@ class MazePlannerNode(MazeNode):
     def _on_tick(self, tick: Tick) -> None:
         lattice = lattice_from(tick[topics.LATTICE]) if topics.LATTICE in tick else USUAL_LATTICE
         now = state_from(tick[topics.STATE], self._tiles, lattice)
+        now = replace(now, time_s=tick.time_s)  # which, unlike a stamp, never jumps
         self._tiles = now.tiles
         if not now.tiles.records:  # just restarted: the whole map comes within a second
             now = replace(now, phase=Phase.PAUSED)
@@ -55,8 +56,7 @@ class MazePlannerNode(MazeNode):
         mission.observe(now, tick[topics.DISPENSER].kits_out)
         for camera, topic in self._views.items():
             if topic in tick:
-                taken_s = stamp_in_ms(tick[topic].header.stamp) / 1000
-                mission.see(camera, taken_s, views_from(tick[topic]))
+                mission.see(camera, tick.time_of(topic), views_from(tick[topic]))
         command = mission.decide()
         self._signal(mission, command, tick)
         self._display.show(mission, tick)
