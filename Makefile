@@ -8,7 +8,7 @@ READY := .venv/ready
 unexport AMENT_PREFIX_PATH CMAKE_PREFIX_PATH LD_LIBRARY_PATH PYTHONPATH
 export ROS_AUTOMATIC_DISCOVERY_RANGE ?= LOCALHOST
 
-.PHONY: play test test-rviz firmware bench setup
+.PHONY: play test test-rviz test-windows firmware bench setup
 
 play: $(READY)
 	$(BIN)/rescue play $(if $(WORLD),"$(WORLD)",--season 2027)
@@ -28,6 +28,10 @@ test-rviz: $(READY)
 firmware: $(READY)
 	@command -v avr-gcc >/dev/null || { echo "First: sudo apt install gcc-avr avr-libc arduino-core-avr libsimavr-dev libelf-dev"; exit 1; }
 	$(BIN)/pytest -s firmware/test
+
+# Installs the project on Windows Python under Wine, and plays a controller there.
+test-windows: $(READY)
+	.ci/windows
 
 bench: $(READY)
 	$(if $(WORLDS),,$(error No worlds found. Name some: make bench WORLDS="a.wbt b.wbt"))

@@ -1,6 +1,7 @@
 """Generates the ROS messages while pip builds the project, as colcon would."""
 
 import os
+import platform
 import runpy
 import shutil
 import subprocess
@@ -12,12 +13,16 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
+HAS_ROS_WHEELS = (sys.platform, platform.machine()) == ("linux", "x86_64")  # as in pyproject.toml
 MESSAGE_PACKAGES = ("src/rescue_interfaces", "compat/tf2_msgs")
 EXECUTABLES_FILE = "src/rescue_bringup/rescue_bringup/executables.py"
 
 
 class MessageBuildHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if not HAS_ROS_WHEELS:  # rescue_bringup/plain_messages.py reads the definitions instead
+            build_data["shared_data"]["src/rescue_interfaces/msg"] = "share/rescue_interfaces/msg"
+            return
         if not shutil.which((os.environ.get("CXX") or "c++").split()[0]):
             sys.exit("No C++ compiler found. ROS messages need one: install g++.")
         self._scratch = Path(tempfile.mkdtemp(prefix="rescue-messages-"))
@@ -41,7 +46,8 @@ class MessageBuildHook(BuildHookInterface):
         builder.get_default_tag = builder.get_best_matching_tag
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
-        shutil.rmtree(self._scratch)
+        if HAS_ROS_WHEELS:
+            shutil.rmtree(self._scratch)
 
     def _write_executables(self) -> Path:
         """`ros2 launch` looks for a package's executables in lib/PACKAGE, not in bin."""

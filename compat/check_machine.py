@@ -18,7 +18,8 @@ def find_problem() -> str:
     if (system, machine) != ("Linux", "x86_64"):
         return (
             f"This is {system} on {machine}, but the ROS 2 wheels exist only for Linux on x86-64. "
-            "Use WSL2 or a Linux virtual machine, or build with colcon on ROS 2 Jazzy."
+            "To play your own controller, `pip install .` is enough. For our robot, "
+            "use WSL2 or a Linux virtual machine, or build with colcon on ROS 2 Jazzy."
         )
     library, version = platform.libc_ver()
     if library != "glibc" or tuple(map(int, version.split(".")[:2])) < OLDEST_GLIBC:

@@ -1,20 +1,23 @@
 """The `rescue` command. Exit status: 0 done, 2 bad input, 1 any other failure."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from rescue_bringup.commands import options
 from rescue_bringup.outputs import NO_ROOM
 from rescue_core.errors import InputError
 
 _NAMES = (  # of the modules in commands/, in the order of --help
-    *("play", "serve", "bench", "compare", "replay", "report", "erebus", "world", "generate"),
-    *("detect", "train"),
+    *("play", "serve", "bench", "compare", "replay", "report", "view", "erebus"),
+    *("world", "generate", "detect", "train"),
     *("robot", "teleop", "doctor", "calibrate"),
 )
 COMMANDS = tuple(import_module(f"rescue_bringup.commands.{name}") for name in _NAMES)
+_FOR_OUR_ROBOT = ("replay", "erebus", "robot", "teleop", "calibrate")
 SIMULATOR_LIBRARIES = ("mujoco", "numba")
 
 
@@ -23,12 +26,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="rescue", description="Play, check and train for RoboCupJunior Rescue."
     )
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    subparsers = parser.add_subparsers(
+        title="commands", metavar="COMMAND", dest="command", required=True
+    )
     for command in COMMANDS:
         command.add_parser(subparsers)
     arguments = parser.parse_args(argv)
     os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows knows only a few letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        if arguments.command in _FOR_OUR_ROBOT:
+            options.check_ros()
         status = arguments.run(arguments) or 0
         sys.stdout.flush()
     except InputError as error:

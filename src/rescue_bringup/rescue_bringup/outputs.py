@@ -3,6 +3,7 @@
 import errno
 import os
 import re
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -27,6 +28,7 @@ RESULT = Kind("a match's result", r'\{.*"(league|fingerprint)"')
 RESULTS = Kind("a bench's results", r'\[\s*(\]|\{.*"(league|fingerprint)")')
 SAVED_RUN = Kind("a saved run", r'\{\s*"format".*"saved"')
 MODEL = Kind("an ONNX model", r"\x08.[\x12\x1a\x22\x28\x32\x3a]")  # its version, then a field
+RERUN = Kind("a Rerun recording", "RRF")
 LOG = Kind("a log", "")
 WORLDS = {
     "simulation": Kind("a Webots world", "#VRML"),
@@ -75,22 +77,34 @@ def _is_of(kind: Kind, path: Path) -> bool:
 @contextmanager
 def claimed(folder: Path) -> Iterator[None]:
     """Keep other commands out of a folder. The claim ends with the process, however that ends."""
-    import fcntl  # Windows lacks it
-
     try:
-        descriptor = os.open(folder, os.O_RDONLY)
+        if sys.platform == "win32":  # it cannot open a folder
+            descriptor = os.open(folder / ".claim", os.O_CREAT | os.O_RDWR | os.O_TEMPORARY)
+        else:
+            descriptor = os.open(folder, os.O_RDONLY)
     except OSError as error:
         raise InputError(f"{folder}: cannot be used as a folder: {error.strerror}") from None
     try:
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+            _lock(descriptor)
+        except (BlockingIOError, PermissionError):
             raise InputError(f"{folder}: in use by another run; choose another folder") from None
         except OSError:
             pass  # some network drives have no locks
         yield
     finally:
         os.close(descriptor)
+
+
+def _lock(descriptor: int) -> None:
+    if sys.platform == "win32":
+        import msvcrt
+
+        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+    else:
+        import fcntl
+
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 @contextmanager

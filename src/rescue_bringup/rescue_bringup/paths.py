@@ -6,14 +6,22 @@ from pathlib import Path
 
 
 def config_dir() -> Path:
-    """Return `config/`: the checkout's if this runs from one, so that edits apply at once."""
+    return _own_folder("config", "share/rescue_bringup/config")
+
+
+def message_dir() -> Path:
+    return _own_folder("src/rescue_interfaces/msg", "share/rescue_interfaces/msg")
+
+
+def _own_folder(in_checkout: str, installed: str) -> Path:
+    """Return the checkout's folder if this runs from one, so that edits apply at once."""
     checkout = Path(__file__).resolve().parents[3]
     if (checkout / "src/rescue_bringup/package.xml").is_file():
-        return checkout / "config"
-    from ament_index_python import get_package_share_directory
-
-    os.environ.setdefault("AMENT_PREFIX_PATH", sys.prefix)  # the ROS wheels leave it unset
-    return Path(get_package_share_directory("rescue_bringup")) / "config"
+        return checkout / in_checkout
+    ros_prefixes = filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep))
+    prefixes = [*Path(__file__).parents, *map(Path, (*ros_prefixes, sys.prefix))]
+    folders = [prefix / installed for prefix in prefixes]
+    return next((folder for folder in folders if folder.is_dir()), folders[-1])
 
 
 def optional_path(text: str) -> Path | None:

@@ -17,9 +17,9 @@ ROS_ADAPTERS = {"nodes", "ros", "node", "topics", "messages"}  # folders and fil
 LEAGUES = {"erebus", "maze"}
 # A part may import only those before it.
 ORDERS = {
-    "rescue_bringup": "seasons paths executables outputs node_lists processes bags evaluation "
-    "workshop commands cli benchmarks __main__",
-    "rescue_bringup.evaluation": "run_log reports controller league erebus maze leagues "
+    "rescue_bringup": "seasons paths plain_messages __init__ executables outputs node_lists "
+    "processes bags evaluation workshop commands cli benchmarks __main__",
+    "rescue_bringup.evaluation": "run_log reports controller viewer league erebus maze leagues "
     "bag_account matches statistics",
 }
 
@@ -79,7 +79,8 @@ def test_a_league_imports_only_its_own_and_the_top_imports_neither(package):
 def test_imports_run_one_way(folder):
     def rank(name):
         part = name.removeprefix(f"{folder}.").partition(".")[0]
-        return ["__init__", *ORDERS[folder].split()].index(part)
+        order = ORDERS[folder].split()
+        return -1 if part == "__init__" and part not in order else order.index(part)
 
     for module, names in modules_of("rescue_bringup").items():
         if module.startswith(f"{folder}."):

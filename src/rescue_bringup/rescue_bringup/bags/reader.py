@@ -3,37 +3,36 @@
 import io
 import re
 import shutil
-import struct
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from rclpy.serialization import deserialize_message
 from rosbags.rosbag2 import Reader, ReaderError
 from std_msgs.msg import String
 
 from rescue_bringup import outputs
+from rescue_bringup.plain_messages import name_of
+from rescue_bringup.processes.arguments import default_robot
 from rescue_core.erebus import topics
 from rescue_core.errors import InputError
+from rescue_core.files import write_text
 from rescue_core.maze import topics as maze_topics
 from rescue_core.ros.steady_time import JUMP_MS
 from rescue_core.ros.topics import Topic
 
-from .cdr import stamp_ms_of
+from .cdr import deserialize_message, stamp_ms_of
+from .mcap import MAGIC, RECORD, Op
 from .recording import BAG_FOLDER, SETUP_TOPIC, RunSetup
 from .wiring import MAZE, SIMULATION, public_name, type_name
 
 MOST_LATE_MS = 10_000  # a message that arrived later than this is left out of its tick
 _TELLTALES = {SIMULATION: topics.STATUS, MAZE: maze_topics.RANGES}
 
-_MCAP_MAGIC = b"\x89MCAP0\r\n"
-_MCAP_RECORD = struct.Struct("<BQ")  # opcode and length
-_MCAP_FOOTER, _MCAP_DATA_END = 0x02, 0x0F
 _MCAP_ENDING_WITHOUT_INDEX = b"".join(
-    _MCAP_RECORD.pack(opcode, length) + bytes(length)
-    for opcode, length in ((_MCAP_DATA_END, 4), (_MCAP_FOOTER, 20))
+    RECORD.pack(opcode, length) + bytes(length)
+    for opcode, length in ((Op.DATA_END, 4), (Op.FOOTER, 20))
 )
 
 Messages = dict[Topic, bytes]
@@ -60,6 +59,11 @@ class Bag(AbstractContextManager["Bag"]):
 
     def has(self, topic: Topic) -> bool:
         return any(c.msgcount for reader in self._readers for c in _connections(reader, [topic]))
+
+    def topics_of(self, message_type: type) -> list[Topic]:
+        found = (c for reader in self._readers for c in reader.connections)
+        names = (c.topic for c in found if c.msgtype == name_of(message_type))
+        return [Topic(name.lstrip("/"), message_type) for name in dict.fromkeys(names)]
 
     def raw(self, wanted: Sequence[Topic]) -> Iterator[tuple[Topic, bytes]]:
         """Yield serialized messages, in the order in which they were recorded."""
@@ -140,7 +144,7 @@ class Bag(AbstractContextManager["Bag"]):
         shutil.copyfile(source, copy)
         with copy.open("ab") as file:
             file.truncate(length)
-            file.write(_MCAP_ENDING_WITHOUT_INDEX + _MCAP_MAGIC)
+            file.write(_MCAP_ENDING_WITHOUT_INDEX + MAGIC)
         return copy
 
     def _read_setup(self) -> RunSetup | None:
@@ -156,6 +160,14 @@ class Bag(AbstractContextManager["Bag"]):
         raise InputError(f"{self.path}: holds no run: it has messages on neither {names}")
 
 
+def recorded_robot(bag: Bag, scratch: Path) -> Path:
+    """Return the robot's file: the bag's own, written into `scratch`, or else the league's."""
+    if not (bag.setup and bag.setup.robot_text):
+        return default_robot(bag.league)
+    write_text(scratch / "recorded_robot", bag.setup.robot_text)
+    return scratch / "recorded_robot"
+
+
 def _connections(reader: Reader, wanted: Sequence[Topic]) -> list[Any]:
     kinds = {(public_name(topic), type_name(topic)) for topic in wanted}
     return [c for c in reader.connections if (c.topic, c.msgtype) in kinds]
@@ -164,25 +176,25 @@ def _connections(reader: Reader, wanted: Sequence[Topic]) -> list[Any]:
 def _is_blank(path: Path) -> bool:
     """The file was made, and the writer stopped before it had saved a whole record."""
     with path.open("rb") as file:
-        is_empty = _size_before_zeros(file, path.stat().st_size) <= len(_MCAP_MAGIC)
-    return is_empty or _unfinished_length(path) == len(_MCAP_MAGIC)
+        is_empty = _size_before_zeros(file, path.stat().st_size) <= len(MAGIC)
+    return is_empty or _unfinished_length(path) == len(MAGIC)
 
 
 def _unfinished_length(path: Path) -> int | None:
     """Return how much of an MCAP file is whole records, or None if it needs no mending."""
-    size, length = path.stat().st_size, len(_MCAP_MAGIC)
+    size, length = path.stat().st_size, len(MAGIC)
     with path.open("rb") as file:
-        if file.read(length) != _MCAP_MAGIC:
+        if file.read(length) != MAGIC:
             return None
         file.seek(size - length)
-        if file.read() == _MCAP_MAGIC:
+        if file.read() == MAGIC:
             return None
         size = _size_before_zeros(file, size)
-        while length + _MCAP_RECORD.size <= size:
+        while length + RECORD.size <= size:
             file.seek(length)
-            opcode, body = _MCAP_RECORD.unpack(file.read(_MCAP_RECORD.size))
-            end = length + _MCAP_RECORD.size + body
-            if end > size or opcode in (0, _MCAP_DATA_END):
+            opcode, body = RECORD.unpack(file.read(RECORD.size))
+            end = length + RECORD.size + body
+            if end > size or opcode in (0, Op.DATA_END):
                 break
             length = end
     return length

@@ -30,12 +30,11 @@ from rescue_drivers.maze.nodes.extra_sensors import extra_topic
 from rescue_interfaces.msg import VictimViews
 
 from .cdr import stamp_ms_of
-from .recording import SETUP_TOPIC, Recording, RunSetup
+from .recording import Recording, RunSetup
 from .rviz import RVIZ_FILE, rviz_config
 from .wiring import MAZE, wiring_of
-from .writer import BagWriter
+from .writer import SETUP, BagWriter
 
-SETUP = Topic(SETUP_TOPIC, String, latched=True)
 _QUEUE_DEPTH = 1000  # nothing waits for the recorder, so it must be able to fall behind
 
 Keep = Callable[[bytes], None]

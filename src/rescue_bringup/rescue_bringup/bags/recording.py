@@ -20,6 +20,11 @@ class RunSetup(NamedTuple):
     robot_text: str
     parameters: dict[str, dict[str, Any]]
 
+    @property
+    def controller(self) -> str | None:
+        """The name of a team's own controller, if that played in place of our nodes."""
+        return self.parameters.get("controller", {}).get("name")
+
     def to_json(self) -> str:
         return json.dumps({"format": FORMAT, **self._asdict()})
 

@@ -17,14 +17,12 @@ from typing import Any
 
 from rescue_bringup import executables
 from rescue_bringup.node_lists.parameters import Parameters, load_maze_parameters, load_parameters
-from rescue_bringup.processes.arguments import default_robot
 from rescue_bringup.processes.graph import Graph
 from rescue_core.erebus import topics
 from rescue_core.errors import InputError
-from rescue_core.files import write_text
 
 from .player import PlayerNode
-from .reader import Bag
+from .reader import Bag, recorded_robot  # noqa: F401 (it was released here)
 from .wiring import MAZE, NEWER_INPUTS, Wiring, public_name
 
 _DIGEST_LENGTH = 16
@@ -40,14 +38,6 @@ class Outcome:
     differing_ticks: int = 0
     first_difference: str = ""
     digest: str = ""  # of all the answers: two replays that agree have the same
-
-
-def recorded_robot(bag: Bag, scratch: Path) -> Path:
-    """Return the robot's file: the bag's own, written into `scratch`, or else the league's."""
-    if not bag.setup:
-        return default_robot(bag.league)
-    write_text(scratch / "recorded_robot", bag.setup.robot_text)
-    return scratch / "recorded_robot"
 
 
 def parameters_for(bag: Bag, params_file: Path | None, strategy: str | None) -> Parameters:

@@ -2,30 +2,30 @@
 
 import logging
 import os
-import sys
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, nullcontext, suppress
+from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
-from typing import Any, Final
+from typing import Any
 
-from ament_index_python import get_package_share_directory
-from rosbags import interfaces, rosbag2
-from rosbags.typesys import Stores, get_types_from_msg, get_typestore
-from rosbags.typesys.store import Typestore
+import yaml
+from std_msgs.msg import String
 
 from rescue_bringup.outputs import claimed
+from rescue_bringup.plain_messages import typestore
 from rescue_core.errors import InputError
 from rescue_core.files import sync
 from rescue_core.ros.topics import Topic
 
+from .mcap import McapWriter
+from .recording import SETUP_TOPIC
 from .wiring import public_name, type_name
 
+SETUP = Topic(SETUP_TOPIC, String, latched=True)
 SAVE_PERIOD_MS = 2000  # shorter would compress less well
-_METADATA_VERSION: Final = 8
+_METADATA_VERSION = 8
 _NS_PER_MS = 1_000_000
-_NO_LIMIT = interfaces.QosTime(0, 0)
 
 _log = logging.getLogger(__name__)
 
@@ -35,37 +35,27 @@ class BagWriter:
 
     def __init__(self, folder: Path, topics: Iterable[Topic]) -> None:
         self._claim = ExitStack()
+        self._path = folder / f"{folder.name}.mcap"
         try:
             _move_aside(folder)
-            self._writer = rosbag2.Writer(
-                folder, version=_METADATA_VERSION, storage_plugin=rosbag2.StoragePlugin.MCAP
-            )
-            self._writer.set_compression(
-                rosbag2.CompressionMode.STORAGE, rosbag2.CompressionFormat.ZSTD
-            )
-            self._writer.open()
+            folder.mkdir(parents=True)
             self._claim.enter_context(claimed(folder))
+            self._file = self._path.open("xb")
         except OSError as error:
             raise InputError(f"{folder}: cannot be written: {error.strerror}") from None
-        types = typestore()
-        self._connections = {
-            topic.name: self._writer.add_connection(
-                public_name(topic),
-                type_name(topic),
-                typestore=types,
-                offered_qos_profiles=[_offered_qos(topic)],
-            )
-            for topic in topics
-        }
+        self._topics = {topic.name: _described(topic) for topic in topics}
+        self._writer = McapWriter(self._file)
+        self._channels = {name: self._add_channel(about) for name, about in self._topics.items()}
         self._thread = ThreadPoolExecutor(max_workers=1)
-        self._unsaved: list[tuple[str, int, bytes]] = []
+        self._unsaved: list[tuple[int, int, bytes]] = []
         self._has_failed = False
 
     def write(self, topic: Topic, time_ms: int, data: bytes) -> None:
-        if self._unsaved and time_ms >= self._unsaved[0][1] + SAVE_PERIOD_MS:
+        time_ns = time_ms * _NS_PER_MS
+        if self._unsaved and time_ns >= self._unsaved[0][1] + SAVE_PERIOD_MS * _NS_PER_MS:
             batch, self._unsaved = self._unsaved, []
             self._thread.submit(self._save, batch)
-        self._unsaved.append((topic.name, time_ms, data))
+        self._unsaved.append((self._channels[topic.name], time_ns, data))
 
     def close(self) -> None:
         last = self._thread.submit(self._save, self._unsaved, is_last=True)
@@ -73,59 +63,91 @@ class BagWriter:
         self._claim.close()
         last.result()
 
-    def _save(self, batch: list[tuple[str, int, bytes]], is_last: bool = False) -> None:
+    def _save(self, batch: list[tuple[int, int, bytes]], is_last: bool = False) -> None:
         """A full disk ends the recording, and not the run."""
         if self._has_failed:
             return
-        storage: Any = self._writer.storage
         try:
-            for name, time_ms, data in batch:
-                self._writer.write(self._connections[name], time_ms * _NS_PER_MS, data)
+            self._writer.add_chunk(batch)
+            self._file.flush()
             if is_last:
-                self._writer.close()
-                folder = Path(str(self._writer.path))
-                for path in (*folder.iterdir(), folder, folder.parent):
-                    sync(path)
-                return
-            if storage.chunk.bio.tell():  # rosbags has no public way to flush
-                storage.close_chunk()
-            storage.bio.flush()
-            os.fsync(storage.bio.fileno())  # a Pi is often simply switched off
+                self._finish()
+            else:
+                os.fsync(self._file.fileno())  # a Pi is often simply switched off
         except OSError as error:
             self._has_failed = True
-            _log.error("%s: the recording stops here: %s", self._writer.path, error.strerror)
+            _log.error("%s: the recording stops here: %s", self._path.parent, error.strerror)
             with suppress(OSError):
-                self._writer.abort()
+                self._file.close()
 
+    def _add_channel(self, about: dict[str, str]) -> int:
+        definition, _ = typestore().generate_msgdef(about["type"], ros_version=2)
+        qos = {"offered_qos_profiles": about["offered_qos_profiles"]}
+        return self._writer.add_channel(about["name"], about["type"], definition, qos)
 
-def typestore() -> Typestore:
-    """Return Jazzy's message definitions and ours. A bag carries those that it uses."""
-    os.environ.setdefault("AMENT_PREFIX_PATH", sys.prefix)  # the ROS wheels leave it unset
-    store = get_typestore(Stores.ROS2_JAZZY)
-    ours: dict[str, Any] = {}
-    for path in Path(get_package_share_directory("rescue_interfaces"), "msg").glob("*.msg"):
-        ours |= get_types_from_msg(path.read_text("utf-8"), f"rescue_interfaces/msg/{path.stem}")
-    store.register(ours)
-    return store
+    def _finish(self) -> None:
+        folder, metadata = self._path.parent, self._metadata()
+        self._writer.finish("rosbag2", {"serialized_metadata": yaml.safe_dump(metadata)})
+        self._file.close()
+        draft = folder / "metadata.yaml.tmp"
+        draft.write_text(yaml.safe_dump({"rosbag2_bagfile_information": metadata}), "utf-8")
+        for path in (self._path, draft.replace(folder / "metadata.yaml"), folder, folder.parent):
+            sync(path)
+
+    def _metadata(self) -> dict[str, Any]:
+        def span() -> dict[str, Any]:  # made twice, or YAML would write an alias
+            first_ns, last_ns = self._writer.span_ns or (0, 0)
+            return {
+                "starting_time": {"nanoseconds_since_epoch": first_ns},
+                "duration": {"nanoseconds": last_ns - first_ns},
+                "message_count": self._writer.counts.total(),
+            }
+
+        return {
+            "version": _METADATA_VERSION,
+            "storage_identifier": "mcap",
+            "relative_file_paths": [self._path.name],
+            **span(),
+            "topics_with_message_count": [
+                {
+                    "topic_metadata": about,
+                    "message_count": self._writer.counts[self._channels[name]],
+                }
+                for name, about in self._topics.items()
+            ],
+            "compression_format": "",  # MCAP compresses by itself
+            "compression_mode": "",
+            "files": [{"path": self._path.name, **span()}],
+            "custom_data": None,
+            "ros_distro": "jazzy",
+        }
 
 
 def _move_aside(folder: Path) -> None:
     if os.path.lexists(folder):
+        if folder.is_dir():
+            with claimed(folder):  # which fails if it is still growing
+                pass
         names = (folder.with_name(f"{folder.name}-{number}") for number in count(1))
-        with claimed(folder) if folder.is_dir() else nullcontext():  # it may still be growing
-            folder.rename(next(name for name in names if not os.path.lexists(name)))
+        folder.rename(next(name for name in names if not os.path.lexists(name)))
 
 
-def _offered_qos(topic: Topic) -> interfaces.Qos:
-    """`ros2 bag play` publishes with this, so a latched topic stays latched."""
-    return interfaces.Qos(
-        interfaces.QosHistory.KEEP_LAST,
-        topic.qos.depth,
-        interfaces.QosReliability[topic.qos.reliability.name],
-        interfaces.QosDurability[topic.qos.durability.name],
-        deadline=_NO_LIMIT,
-        lifespan=_NO_LIMIT,
-        liveliness=interfaces.QosLiveliness.AUTOMATIC,
-        liveliness_lease_duration=_NO_LIMIT,
-        avoid_ros_namespace_conventions=False,
-    )
+def _described(topic: Topic) -> dict[str, str]:
+    """`ros2 bag play` publishes with this QoS, so a latched topic stays latched."""
+    qos = {
+        "history": 1,  # keep the last
+        "depth": 1 if topic.latched else 10,
+        "reliability": 1,  # reliable
+        "durability": 1 if topic.latched else 2,  # transient local, or volatile
+        **{key: {"sec": 0, "nsec": 0} for key in ("deadline", "lifespan")},
+        "liveliness": 1,  # automatic
+        "liveliness_lease_duration": {"sec": 0, "nsec": 0},
+        "avoid_ros_namespace_conventions": False,
+    }
+    return {
+        "name": public_name(topic),
+        "type": type_name(topic),
+        "serialization_format": "cdr",
+        "offered_qos_profiles": yaml.safe_dump([qos]).strip(),
+        "type_description_hash": typestore().hash_rihs01(type_name(topic)),
+    }

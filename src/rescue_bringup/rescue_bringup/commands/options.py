@@ -8,12 +8,14 @@ import re
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from rescue_bringup.bags.recording import BAG_FOLDER, Recording
 from rescue_bringup.evaluation.controller import program
 from rescue_bringup.executables import THREAD_LIMITS
+from rescue_bringup.plain_messages import HAS_ROS, NEEDS_ROS
 from rescue_bringup.seasons import FIRST_SEASON, SEASONS
 from rescue_core.errors import InputError
 
@@ -26,7 +28,7 @@ MAX_SEED = 2**31 - 1
 MAX_TIMEOUT_S = 3600
 MAX_TIME_LIMIT_S = 86_400
 FROM_THE_FILE = f"what the file tells of, or else {FIRST_SEASON}"
-_FOR_OUR_NODES = ("strategy", "params", "record", "all_frames", "public", "without")
+_FOR_OUR_NODES = ("strategy", "params", "public", "without")
 _OUTPUTS = ("out", "record")
 _OBJECTS_PER_COLLECTION = 50_000
 
@@ -64,11 +66,15 @@ def add_season(parser: argparse.ArgumentParser, default: str = str(FIRST_SEASON)
 def add_terms(parser: argparse.ArgumentParser) -> None:
     """Add the options that say on what terms a match is played."""
     add_season(parser, FROM_THE_FILE)
-    add = parser.add_argument
-    about = "fix one thing in the simulator, such as drain=2; may be repeated"
+    add_condition(parser, "drain=2")
+    seconds, about = _or_none(whole_number(1, MAX_TIME_LIMIT_S)), "default: what the world says"
+    parser.add_argument("--time-limit", type=seconds, metavar="SECONDS", help=about)
+
+
+def add_condition(group: "argparse._ActionsContainer", example: str) -> None:
+    add, about = group.add_argument, f"fix one thing in the simulator, such as {example}"
+    about += "; may be repeated"
     add("--condition", type=_conditions, action="extend", metavar="NAME=VALUE", help=about)
-    seconds = _or_none(whole_number(1, MAX_TIME_LIMIT_S))
-    add("--time-limit", type=seconds, metavar="SECONDS", help="default: what the world says")
 
 
 def _or_none(convert: Callable[[str], int]) -> Callable[[str], int | None]:
@@ -147,6 +153,8 @@ def read_setup(
     choices = arguments.robot, given.get("params"), given.get("strategy"), arguments.rough
     terms = given.get("season"), dict(given.get("condition") or ()), given.get("time_limit")
     controller = controller or _read_controller(given)
+    if not controller:
+        check_ros()
     return load_setup(world, *choices, controller, *terms, given.get("start"))
 
 
@@ -163,6 +171,16 @@ def _read_controller(given: dict[str, Any]) -> program.Controller | None:
 def has_display() -> bool:
     variables = (os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY"))
     return sys.platform != "linux" or any(variables)
+
+
+def check_ros() -> None:
+    if not HAS_ROS:
+        raise InputError(NEEDS_ROS)
+
+
+def check_viewer() -> None:
+    if not find_spec("rerun"):
+        raise InputError('the viewer needs Rerun: run `pip install ".[view]"` in this project')
 
 
 def inputs_of(arguments: argparse.Namespace) -> list[Path]:

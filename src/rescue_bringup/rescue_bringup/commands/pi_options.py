@@ -34,9 +34,7 @@ def add_simulate(parser: argparse.ArgumentParser, does: str) -> None:
     group.add_argument("--simulate", action="store_true", help=does)
     seed = options.whole_number(0, options.MAX_SEED)
     group.add_argument("--seed", type=seed, metavar="N", help="fixes the simulated robot's faults")
-    about = "fix one thing in the simulator, such as delay_s=0.1; may be repeated"
-    conditions: dict[str, Any] = {"type": options._conditions, "action": "extend"}
-    group.add_argument("--condition", metavar="NAME=VALUE", help=about, **conditions)
+    options.add_condition(group, "delay_s=0.1")
 
 
 def add_field(parser: argparse.ArgumentParser) -> None:
@@ -97,11 +95,11 @@ def field(arguments: argparse.Namespace) -> "Field":
 
 
 def fixed_conditions(arguments: argparse.Namespace) -> dict[str, Any]:
-    from rescue_bringup.evaluation.matches.setup import _checked_conditions
+    from rescue_bringup.evaluation.matches.setup import checked_conditions
     from rescue_bringup.evaluation.maze.league import MazeLeague
 
     given = dict(vars(arguments).get("condition") or ())
-    return _checked_conditions(MazeLeague(), season(arguments), given)
+    return checked_conditions(MazeLeague(), season(arguments), given)
 
 
 @contextmanager

@@ -2,12 +2,14 @@
 
 import argparse
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from rescue_bringup import outputs
 from rescue_bringup.processes.opening import Opening, add_speed, add_without, opening_from
 from rescue_core.errors import InputError
 
@@ -15,6 +17,9 @@ from . import options
 
 if TYPE_CHECKING:
     from rescue_bringup.evaluation.league import Setup
+    from rescue_bringup.evaluation.viewer.onlooker import Onlooker
+
+_VIEW_FILE = "view.rrd"
 
 
 def add_parser(subparsers: options.Subparsers) -> None:
@@ -37,6 +42,7 @@ def add_one_match(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="DIR", help="default: runs/WORLD-seedN")
     options.add_record(parser)
     add_speed(parser)
+    parser.add_argument("--view", action="store_true", help="watch it in the Rerun viewer")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -76,9 +82,13 @@ def play(
     runner.check_outputs(setup, folder, options.inputs_of(arguments))
     options.print_notices(setup.world.path, setup.league.match_notices(setup.world))
     options.print_notices(setup.robot_path, setup.entry.notices)
-    on_ready()
     layout = "{percentage:3.0f}%|{bar}| {n}/{total} s of game time{postfix} [{elapsed}]"
-    with tqdm(total=setup.world.game_time_s, bar_format=layout, disable=None, leave=False) as bar:
+    with ExitStack() as stack:
+        if arguments.view:
+            setup = replace(setup, onlooker=stack.enter_context(_viewing(setup, folder)))
+        on_ready()
+        bar = tqdm(total=setup.world.game_time_s, bar_format=layout, disable=None, leave=False)
+        stack.enter_context(bar)
         terminal.on_first_use = bar.close  # the prints show the time from then on
 
         def show(game_time_s: float, score: float) -> None:
@@ -98,3 +108,19 @@ def play(
     if setup.recording:
         print(f"Recorded {folder / setup.recording.folder}")
     return 0
+
+
+@contextmanager
+def _viewing(setup: "Setup[Any]", folder: Path) -> Iterator["Onlooker"]:
+    options.check_viewer()
+    from rescue_bringup.evaluation.viewer.onlooker import Onlooker
+    from rescue_bringup.evaluation.viewer.topic_view import TopicView
+    from rescue_bringup.evaluation.viewer.viewer import Viewer
+
+    file = None if options.has_display() else folder / _VIEW_FILE
+    if file:
+        outputs.check_output(file, outputs.RERUN)
+        options.print_notices(file, ["there is no display, so the view is written to this file"])
+    with Viewer(setup.world.path.name, setup.league.name, file) as viewer:
+        yield Onlooker(setup.league.name, viewer, view := TopicView(viewer))
+        view.finish()

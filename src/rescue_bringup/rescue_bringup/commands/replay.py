@@ -12,6 +12,7 @@ from rescue_bringup import outputs
 from rescue_bringup.executables import THREAD_LIMITS
 from rescue_bringup.paths import optional_path
 from rescue_bringup.processes.opening import add_speed, add_without, opening_from
+from rescue_core.errors import InputError
 
 from . import options
 
@@ -49,6 +50,9 @@ def run(arguments: argparse.Namespace) -> int:
     from rescue_bringup.processes.open_graph import OpenGraph
 
     with Bag(arguments.bag) as bag, outputs.scratch_folder() as scratch:
+        if bag.setup and bag.setup.controller:
+            advice = "our nodes cannot replay it; use `rescue view`"
+            raise InputError(f"{bag.path}: this is a run of {bag.setup.controller}, so {advice}")
         if arguments.record:
             inputs = [bag.path, *options.inputs_of(arguments)]
             outputs.check_not_an_input(arguments.record / BAG_FOLDER, inputs)

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from rescue_bringup.bags.cdr import stamp_ms_of
-from rescue_bringup.bags.reader import Bag
-from rescue_bringup.bags.replay import recorded_robot
+from rescue_bringup.bags.reader import Bag, recorded_robot
 from rescue_bringup.bags.wiring import MAZE, SIMULATION, public_name
 from rescue_bringup.evaluation.erebus.run_log import ErebusRunLogger
 from rescue_bringup.evaluation.maze.run_events import run_events, timing_facts
@@ -103,7 +102,9 @@ class _Listener:
 
     def _facts(self, bag: Bag, end_s: float) -> dict[str, str]:
         facts = {"Recorded": f"{end_s:.1f} s" + ", cut short" * bag.is_cut_short}
-        if bag.setup:
+        if bag.setup and bag.setup.controller:
+            facts |= {"Robot": bag.setup.robot_name, "Controller": bag.setup.controller}
+        elif bag.setup:
             node = "maze_planner" if bag.league == MAZE else "planner"
             strategy = bag.setup.parameters.get(node, {}).get("strategy")
             facts |= {"Robot": bag.setup.robot_name, "Strategy": str(strategy)}

@@ -16,6 +16,7 @@ from rescue_bringup.seasons import FIRST_SEASON
 from rescue_core.errors import InputError
 
 from .controller.program import Controller
+from .viewer.onlooker import Onlooker
 
 Json = dict[str, Any]
 Rows = list[tuple[str, ...]]
@@ -80,6 +81,7 @@ class Setup(Generic[WorldT]):
     time_limit_s: int | None = None  # if the user gave one; `world` has it already
     start: Start | None = None  # likewise
     without: tuple[str, ...] = ()  # the nodes that are left out
+    onlooker: Onlooker | None = None  # if the match is viewed or recorded
 
 
 class Played(NamedTuple):

@@ -1,16 +1,22 @@
 """What a bag holds, and what is left of it when the run ends badly."""
 
+import array
 import errno
 import json
 import os
 import time
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
+import numpy as np
 import pytest
+from mcap.reader import make_reader
 from rclpy.serialization import serialize_message
 from std_msgs.msg import Header
 
+from rescue_bringup import plain_messages
+from rescue_bringup.bags import cdr
 from rescue_bringup.bags.reader import Bag
 from rescue_bringup.bags.recorder import FrameSieve
 from rescue_bringup.bags.recording import Recording
@@ -88,6 +94,35 @@ def test_ctrl_c_leaves_a_whole_bag_and_an_old_one_is_kept(tmp_path, maze, read_b
     assert stamps_ms(messages["/cmd_vel"])[-1] == 1000
     assert stamps_ms(messages["/camera_left/image_raw"]) == list(range(100, 1001, 100))
     assert (tmp_path / "bag-1/notes.txt").read_text() == "mine"
+
+
+def test_the_makers_own_reader_finds_every_message_by_the_index(run):
+    """Like `ros2 bag play`, it seeks. rosbags, which gave `rows`, has read the same file."""
+    with (run.bag / "bag.mcap").open("rb") as file:
+        reader = make_reader(file)
+        summary = reader.get_summary()
+        found = [(c.topic, m.log_time, m.data) for _, c, m in reader.iter_messages()]
+        (note,) = reader.iter_metadata()
+        for index in summary.chunk_indexes:
+            file.seek(index.chunk_start_offset + index.chunk_length)
+            assert file.tell() == min(index.message_index_offsets.values())
+    assert sorted(found) == sorted((c.topic, time_ns, data) for c, time_ns, data in run.rows)
+    assert summary.statistics.message_count == len(found) and len(summary.chunk_indexes) > 1
+    assert f"message_count: {len(found)}" in note.metadata["serialized_metadata"]
+
+
+def test_without_ros_each_message_reads_and_writes_as_it_does_with_it(run):
+    for connection, data in {c.topic: (c, data) for c, _, data in run.rows}.values():
+        package, _, name = connection.msgtype.split("/")
+        kind = getattr(import_module(f"{package}.msg"), name)
+        plain = plain_messages.deserialize_message(data, kind)
+        again = plain_messages.serialize_message(plain)
+        assert str(cdr.deserialize_message(again, kind)) == str(cdr.deserialize_message(data, kind))
+        for field in kind.get_fields_and_field_types():
+            if isinstance(real := getattr(kind(), field), array.array | list | np.ndarray):
+                assert (
+                    type(getattr(plain, field)) is type(getattr(type(plain)(), field)) is type(real)
+                )
 
 
 def write_ranges(writer, until_ms):

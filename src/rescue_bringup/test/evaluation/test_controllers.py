@@ -407,7 +407,6 @@ def test_a_robot_that_our_nodes_cannot_drive_is_played(world):
         ("--controller team/main.py --python true", "true: not a working Python 3.8 or later"),
         ("--controller team/main.py --strategy minitile", "--strategy is for this project's own"),
         ("--controller team/main.py --params p.yaml", "--params is for"),
-        ("--controller team/main.py --record", "--record is for"),
         ("--controller team/main.py field.json", "field.json: a Webots controller can only play"),
         ("--controller team/main.py --start 9,0", "--start 9,0: the tiles of builtin.wbt go from"),
         ("--windows", "--windows needs --controller"),

@@ -5,10 +5,11 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
-from rescue_core.erebus.robot import PartKind, RobotDesign
+from rescue_core.erebus.robot import Part, PartKind, RobotDesign
 from rescue_core.errors import InputError
 
 from ..engine.pose import Pose
+from ..engine.scene import Patch
 from ..engine.stopwatch import Stopwatch
 from .conditions import Conditions
 from .devices import Facts, Readings, describe_devices
@@ -17,7 +18,7 @@ from .frames import direction_to_webots, to_webots, webots_yaw
 from .referee.referee import Referee
 from .referee.verdicts import Verdict
 from .seasons import SEASONS
-from .sensors import SensorRig
+from .sensors import SensorRig, lens_of
 from .webots.controller import Robot
 from .worlds.loader import in_season
 from .worlds.model import Sign, World
@@ -58,6 +59,8 @@ class Match:
             self._rig = SensorRig(world, design, self.conditions, seed)
         self.design = design
         self.on_verdict: Callable[[Verdict], None] = lambda verdict: None
+        self.on_sample: Callable[[str, int, Any], None] = lambda name, tick, reading: None
+        self._zooms_rad: dict[str, float | None] = {}
         self._shown_found: set[Sign] = set()
         self._devices = describe_devices(design)
         self._noisy = [name for name, facts in self._devices.items() if facts["kind"] in _NOISY]
@@ -88,8 +91,13 @@ class Match:
         return self._drive.history[-1].motion.pose
 
     @property
-    def rig(self) -> SensorRig:
-        return self._rig
+    def wheel_angles_rad(self) -> tuple[float, ...]:
+        return self._drive.history[-1].wheel_angles_rad
+
+    @property
+    def patches(self) -> list[Patch]:
+        """All that can be seen of the world."""
+        return self._rig.patches
 
     def describe(self) -> dict[str, Facts]:
         return self._devices
@@ -118,11 +126,19 @@ class Match:
 
         So a controller reads the same whether it gets every sample or only those that it asks for.
         """
-        if name in self._noisy:
-            dice = self._rig.random.bit_generator
-            dice.state = self._first_dice
-            dice.advance((tick * len(self._noisy) + self._noisy.index(name)) * _DICE_STRIDE)  # type: ignore[attr-defined]
-        return self.measure(name, tick, fov_rad)
+        self._roll_dice(name, tick)
+        self._zooms_rad[name], reading = fov_rad, self.measure(name, tick, fov_rad)
+        self.on_sample(name, tick, reading)
+        return reading
+
+    def peek(self, part: Part) -> bytes:
+        """Return what a camera or the lidar would sample now. It changes no later sample."""
+        if part.kind is PartKind.LIDAR:
+            self._roll_dice(part.name, self._drive.tick)
+            return bytes(self.measure(part.name, self._drive.tick))
+        lens = lens_of(part)
+        lens = lens._replace(fov_rad=self._zooms_rad.get(part.name) or lens.fov_rad)
+        return self._rig.photograph(part, self.pose, lens).tobytes()
 
     def encode(self, name: str, image: bytes, suffix: str, quality: int) -> bytes:
         return self._readings.encode(name, image, suffix, quality)
@@ -132,6 +148,13 @@ class Match:
         self._in_flight += packets
         while (self._in_flight or self.referee.has_unread_packets) and not self.referee.ended:
             self._tick()
+
+    def _roll_dice(self, name: str, tick: int) -> None:
+        if name in self._noisy:
+            dice = self._rig.random.bit_generator
+            dice.state = self._first_dice
+            draws = (tick * len(self._noisy) + self._noisy.index(name)) * _DICE_STRIDE
+            dice.advance(draws)  # type: ignore[attr-defined]
 
     def _wheel_speeds_rad_s(self) -> list[float]:
         """Return how fast each wheel turned in the last tick."""

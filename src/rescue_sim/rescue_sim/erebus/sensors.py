@@ -77,7 +77,7 @@ class SensorRig:
         patches = [solid_patch(solid, conditions.season) for solid in world.solids]
         patches += [patch for sign in self._signs.values() for patch in sign]
         light = erebus_light(conditions)
-        self._scene = Scene(patches, light)
+        self.patches, self._scene = patches, Scene(patches, light)
 
         # What a sensor sees of its own robot never changes, so it is worked out once.
         self._body = body = Scene(body_patches(design), light)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from rescue_core.errors import InputError
 from rescue_sim.erebus.match import Match
+from rescue_sim.erebus.webots.controller.process.drawing import RECORDING_VARIABLE
 
 from .console import Console
 from .family import Family
@@ -87,7 +88,9 @@ def _run_program(server: Server, controller: Controller, seed: int, console: Con
             family = Family([str(program)], program.parent, variables, (), output.add)
         except OSError as error:
             raise InputError(f"{program}: cannot be started: {error.strerror}") from None
-        wire = WireServer(server, output.add, controller.timeout_s, family.wait_for)
+        wire = WireServer(
+            server, output.add, controller.timeout_s, family.wait_for, _viewer(controller)
+        )
         has_ended = False
         try:
             stalled = wire.serve(listener)
@@ -104,9 +107,13 @@ def _serve(server: Server, controller: Controller, seed: int, console: Console) 
     """No time limit applies, since the controller may be standing at a breakpoint."""
     assert controller.listener
     with closing(OutputLog(controller.log, console.add)) as output:
-        wire = WireServer(server, output.add, math.inf)
+        wire = WireServer(server, output.add, math.inf, recording_id=_viewer(controller))
         wire.serve(controller.listener)
     return _End(wire.cause or EARLY_EXIT, output)
+
+
+def _viewer(controller: Controller) -> str:
+    return dict(controller.variables).get(RECORDING_VARIABLE, "")
 
 
 def _ends_by_itself(family: Family) -> bool:

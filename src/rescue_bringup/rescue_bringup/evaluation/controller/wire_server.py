@@ -51,11 +51,13 @@ class WireServer:
         on_text: Callable[[bytes], None],
         timeout_s: float,
         wait_for: WaitFor = readable,
+        recording_id: str = "",
     ) -> None:
         self.cause: str | None = None  # why the controller stopped, if the link shows it
         self.is_malformed = False
         self._server, self._on_text = server, on_text
         self._timeout_s, self._wait_for = timeout_s, wait_for
+        self._recording_id = recording_id  # the viewer's, which goes out as the world's path
         self._unread = bytearray()
 
     def serve(self, listener: socket.socket) -> bool:
@@ -102,7 +104,7 @@ class WireServer:
 
     def _converse(self, link: socket.socket) -> None:
         _tune(link, self._timeout_s)
-        translator = Translator(self._server, self._on_text)
+        translator = Translator(self._server, self._on_text, self._recording_id)
         answer = b""
         try:
             while answer != answers.QUIT and (request := self._next_request(link)):

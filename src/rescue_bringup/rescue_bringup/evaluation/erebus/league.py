@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Sequence
-from dataclasses import Field, asdict, fields, replace
+from dataclasses import Field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from rescue_bringup.evaluation.controller.sources import folder_digest
 from rescue_bringup.evaluation.erebus.truth import simulation_truth
+from rescue_bringup.evaluation.reports.svg import ORIGIN
 from rescue_bringup.evaluation.reports.truth import Clock
 from rescue_bringup.seasons import FIRST_SEASON
 from rescue_core.erebus.camera import seeing_cameras
@@ -122,7 +123,8 @@ class SimulationLeague(League[World]):
         return world.protos and folder_digest(world.protos)
 
     def play(self, setup: Setup[World], seed: int, show: Progress) -> Played:
-        from rescue_bringup.evaluation.controller.play import Outcome, play_controller
+        from rescue_bringup.evaluation.controller.play import Outcome
+        from rescue_bringup.evaluation.erebus.controller_match import Watched, watch_controller
         from rescue_sim.erebus.match import Match
 
         started_s = time.process_time()
@@ -131,13 +133,19 @@ class SimulationLeague(League[World]):
         )
         referee, clocks_s = match.referee, []
 
+        if onlooker := setup.onlooker:
+            onlooker.begin(match.patches, ORIGIN)
+
         def on_tick() -> None:
+            if onlooker:
+                battery = referee.battery.percent if referee.battery else None
+                onlooker.see(match.time_s, match.pose, referee, battery)
             clocks_s.append((referee.clocks.real_s, referee.game_time_s))
             show(referee.game_time_s, referee.score)
 
-        outcome, logger = Outcome(), None
+        (outcome, reports, prints), logger = Watched(Outcome(), [], []), None
         if setup.controller:
-            outcome = play_controller(match, setup.controller, seed, on_tick)
+            outcome, reports, prints = watch_controller(match, setup, seed, on_tick)
         else:
             from rescue_bringup.evaluation.erebus.compose import drive
 
@@ -155,13 +163,14 @@ class SimulationLeague(League[World]):
             **referee.result(),
             **outcome.fields,
             "tokens": tokens,
-            "reports": [asdict(verdict) for verdict in referee.verdicts],
+            "reports": [vars(verdict) for verdict in referee.verdicts],
             "wrong_cells": referee.map_score.wrong_cells if referee.map_score else (),
             "path": np.round(referee.path[::STEPS_PER_PATH_POINT], 4).tolist(),
         }
         if log := referee.battery_log:
             result["battery"] = np.round([*log[:-1:STEPS_PER_PATH_POINT], log[-1]], 3).tolist()
         truth = simulation_truth(setup.world, result, Clock.from_readings(clocks_s))
+        truth = replace(truth, reports=reports, prints=prints)
         ticks, run_log = (len(poses), logger.run_log()) if logger else (outcome.steps, None)
         return Played(result, cpu_time_s, match.cpu_time_s, ticks, truth, run_log)
 

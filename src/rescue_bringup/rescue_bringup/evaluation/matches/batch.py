@@ -23,6 +23,7 @@ from .runner import RESULT_FILE, Result, play_match
 
 MAX_RESULT_BYTES = 100_000_000
 BAD_INPUT_STATUS = 2
+_LOOK_S = 0.5  # on Windows, Ctrl-C does not end a wait
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def _has_failed(result: Result) -> bool:
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0))
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def plan(setups: Iterable[Setup[Any]], seeds: Sequence[int], out: Path) -> list[Job]:
@@ -90,7 +91,7 @@ def play_all(jobs: Iterable[Job], at_once: int, finished: Callable[[Job, str], N
                 process: BaseProcess = context.Process(target=_work, args=(waiting[0],))
                 running[process] = waiting.popleft()
                 process.start()
-            wait([process.sentinel for process in running])
+            wait([process.sentinel for process in running], _LOOK_S)
             for process in [process for process in running if not process.is_alive()]:
                 job = running.pop(process)
                 done = process.exitcode == 0 and job.result() is not None

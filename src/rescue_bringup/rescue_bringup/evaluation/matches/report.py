@@ -8,6 +8,7 @@ from typing import Any
 from rescue_bringup.evaluation.bag_account import Account
 from rescue_bringup.evaluation.matches.summary import fixed_text, match_rows, share_of_max
 from rescue_bringup.evaluation.reports import maps, player, wording
+from rescue_bringup.evaluation.reports.controller import prints_part, reports_section
 from rescue_bringup.evaluation.reports.plots import Plot, plots_part
 from rescue_bringup.evaluation.reports.reasons import reasons_section
 from rescue_bringup.evaluation.reports.svg import during, seconds
@@ -39,6 +40,7 @@ def match_html(result: dict[str, Any], truth: Truth, story: RunLog | None) -> st
         _controller_end(result),
         tag("div.columns", _result(result), _losses(result)),
         replay,
+        _controller_reports(result, truth),
         tag("div.columns", *truth.sections, _events(truth.clock, events, len(result["events"]))),
         story and reasons_section(story.notes, truth.clock),
         tokens,
@@ -72,6 +74,8 @@ def runs_html(accounts: Sequence[Account]) -> str:
         choice = section("Runs in this bag", table(("", "Begins", "Recorded"), rows), name="runs")
         body = [choice, *(tag("template", *_run_parts(a), data_run=n) for n, a in runs.items())]
     about = "All of this is what the robot believed. A bag holds no ground truth."
+    if "Controller" in accounts[0].facts:
+        about = "The path is the true one. The match's own report.html shows more."
     return page(accounts[0].title, about, body, "runs.js", "player.js", "plots.js")
 
 
@@ -136,6 +140,7 @@ def _replay_and_tokens(
         "Replay",
         player.controls(end_s, clock, scores, run_log.notes if run_log else (), battery),
         tag("div.stage", tag("div.sheets", *sheets), tag("aside.card", id="latest")),
+        truth and prints_part(truth.prints, clock),
         maps.legend(truth, run_log, cards),
         tag("p.note", HELP),
         plots_part(plots, end_s),
@@ -171,6 +176,11 @@ def _goals(clock: Clock, notes: Iterable[Note]) -> Html | None:
 def _row(clock: Clock, time_s: float, rest: Sequence[object]) -> Html:
     row = cells((tag("button", clock.text(time_s)), *rest))
     return tag("tr.fades", *row, data_jump=seconds(time_s), **during(time_s))
+
+
+def _controller_reports(result: dict[str, Any], truth: Truth) -> Html | None:
+    reasons = [report["reason"] for report in result.get("reports", ())]
+    return reports_section(truth.reports, reasons, truth.clock) if "controller" in result else None
 
 
 def _controller_end(result: dict[str, Any]) -> Html | None:

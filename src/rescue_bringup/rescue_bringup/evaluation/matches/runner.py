@@ -2,10 +2,12 @@
 
 import hashlib
 import json
-import resource
+import logging
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,9 @@ from rescue_bringup.bags.map_files import MAP_FILES, save_map
 from rescue_bringup.evaluation.league import Played, Progress, Setup
 from rescue_bringup.evaluation.matches import run_folders
 from rescue_bringup.evaluation.matches.dependencies import teams_files
+from rescue_bringup.evaluation.matches.memory import peak_memory_mb
 from rescue_bringup.evaluation.matches.report import match_html
+from rescue_bringup.evaluation.viewer.onlooker import TRUTH_FILE, Onlooker
 from rescue_core.errors import InputError
 from rescue_core.files import read_text, write_text
 
@@ -23,6 +27,8 @@ RESULT_FILE = "result.json"
 REPORT_FILE = "report.html"
 
 Result = dict[str, Any]
+
+_log = logging.getLogger(__name__)
 
 
 def prepare_folder(folder: Path) -> None:
@@ -84,14 +90,13 @@ def play_match(
 
 def _play(setup: Setup[Any], seed: int, folder: Path, show: Progress) -> tuple[Result, Played]:
     world_digest = _world_digest(setup.world.path)  # now: the file may be edited during the match
-    if setup.recording:
-        from rescue_bringup.bags.recorder import recorded
-
-        recording = setup.recording._replace(folder=folder / setup.recording.folder)
-        setup = replace(setup, new_graph=recorded(setup.new_graph, recording, setup.league.name))
     if controller := setup.controller:
         setup = replace(setup, controller=controller._replace(log=folder / controller.log))
-    with run_folders.starting_empty(setup.entry.parameters) as parameters, teams_files() as files:
+    with (
+        _watched(setup, folder) as setup,
+        run_folders.starting_empty(setup.entry.parameters) as parameters,
+        teams_files() as files,
+    ):
         entry = setup.entry._replace(parameters=parameters)
         played = setup.league.play(replace(setup, entry=entry), seed, show)
     robot_cpu_s = played.cpu_time_s - played.simulator_cpu_time_s
@@ -114,11 +119,35 @@ def _play(setup: Setup[Any], seed: int, folder: Path, show: Progress) -> tuple[R
         "files_used": {} if controller else files,  # its own process tells of a controller's
         "cpu_time_s": round(played.cpu_time_s, 3),
         "robot_cpu_ms_per_tick": round(1000 * robot_cpu_s / max(played.ticks, 1), 3),
-        "peak_memory_mb": round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024),
+        "peak_memory_mb": peak_memory_mb(),
         **played.result,
         "parameters": setup.entry.parameters,
     }
     return result, played
+
+
+@contextmanager
+def _watched(setup: Setup[Any], folder: Path) -> Iterator[Setup[Any]]:
+    """Add the recorder and the viewer to our nodes. A controller's match feeds them by itself."""
+    new_graph, league = setup.new_graph, setup.league.name
+    recording = setup.recording and setup.recording._replace(folder=folder / setup.recording.folder)
+    onlooker = setup.onlooker or (Onlooker(league) if recording else None)
+    if recording and not setup.controller:
+        from rescue_bringup.bags.recorder import recorded
+
+        new_graph = recorded(new_graph, recording, league)
+    if onlooker and onlooker.topics and not setup.controller:
+        from rescue_bringup.evaluation.viewer.node import viewed_graph
+
+        new_graph = partial(viewed_graph, new_graph, onlooker.topics, league)
+    try:
+        yield replace(setup, new_graph=new_graph, recording=recording, onlooker=onlooker)
+    finally:
+        if recording and onlooker and onlooker.has_seen_anything:
+            try:
+                onlooker.save(recording.folder / TRUTH_FILE)
+            except InputError as error:  # which must not cost the match its result
+                _log.error("%s", error)
 
 
 def _world_digest(path: Path) -> str:

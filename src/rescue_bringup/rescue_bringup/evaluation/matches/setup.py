@@ -43,7 +43,7 @@ def load_setup(
     league.check_season(season)
     world = league.read_world(world_path, season)
     season = league.season_of(world)
-    fixed = _checked_conditions(league, season, conditions or {})
+    fixed = checked_conditions(league, season, conditions or {})
     if time_limit_s:
         world = league.with_time_limit(world, time_limit_s)
     if start:
@@ -90,7 +90,7 @@ def _controller_digest(controller: Controller) -> list[object]:
     return [script, controller.timeout_s, *files, python, python and libraries_of(python)]
 
 
-def _checked_conditions(league: League[Any], season: int, given: Mapping[str, Any]) -> Json:
+def checked_conditions(league: League[Any], season: int, given: Mapping[str, Any]) -> Json:
     known = {about.name: about for about in league.conditions(season)}
     for name in (name for name in given if name not in known):
         other = [s for s in league.seasons if any(f.name == name for f in league.conditions(s))]

@@ -115,19 +115,27 @@ class MazeLeague(League[Field]):
         field, referee = match.field, match.referee
         if field.sizes.tile_m < least_tile_m(field.tiles.values()):
             _log.warning("%s: with tiles so small, a bridge is lower than is legal", field.path)
+        start_yaw_rad = Side.nearest(yaw_of(match.start_pose)).yaw_rad
+        # The robot's map has its origin on the start tile, and x the way that it first faced.
+        robot_frame = Pose(*field.start.centre_m, start_yaw_rad)
+        if onlooker := setup.onlooker:
+            onlooker.begin(match.scenery.patches, robot_frame)
+
+        def on_tick() -> None:
+            if onlooker:
+                onlooker.see(match.time_s, match.pose, referee, match.battery_v)
+            show(match.time_s, referee.score)
+
         logger = drive_maze(
             match,
             setup.robot_path,
             setup.entry.parameters,
-            lambda: show(match.time_s, referee.score),
+            on_tick,
             new_graph=setup.new_graph,
         )
         cpu_time_s = time.process_time() - started_s
-        start_yaw_rad = Side.nearest(yaw_of(match.start_pose)).yaw_rad
         right, mapped = walls_right(field, start_yaw_rad, logger.tiles)
         total = max(mapped, len(SIDES) * len(referee.visited))  # a tile left out is all wrong
-        # The robot's map has its origin on the start tile, and x the way that it first faced.
-        robot_frame = Pose(*field.start.centre_m, start_yaw_rad)
         path, run_log = np.reshape(match.path, (-1, 5)), logger.run_log()
         in_map = np.column_stack([path[:, 0], robot_frame.to_robot(path[:, 1:3])])
         result = {

@@ -9,6 +9,7 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 const numbers = (text) => text.split(" ").map(Number);
 
 const slider = byId("time");
+const prints = byId("prints");
 const end = Number(slider.max);
 const knots = numbers(byId("clock").dataset.knots);
 const timed = all("[data-from]").map((element) => ({
@@ -25,7 +26,7 @@ const legs = all(".leg").map((leg) => {
   return { driven, robot, steps, times: numbers(leg.dataset.times), headings: numbers(leg.dataset.headings) };
 });
 const decisions = timed.filter(({ element }) => element.matches(".view li")).sort((a, b) => a.from - b.from);
-const moments = [...new Set(all("#events [data-jump], #reasons [data-jump]").map((e) => Number(e.dataset.jump)))].sort((a, b) => a - b);
+const moments = [...new Set(all("#events [data-jump], #reports [data-jump], #reasons [data-jump]").map((e) => Number(e.dataset.jump)))].sort((a, b) => a - b);
 
 let now = end;
 let picked = null; // a token's number
@@ -72,6 +73,7 @@ function show(time, token = null) {
   for (const { element, from, until } of timed) element.classList.toggle("absent", now < from || now >= until);
   legs.forEach(drawLeg);
   drawCard();
+  if (prints) prints.scrollTop = prints.scrollHeight;
   slider.dispatchEvent(new Event("shown"));
 }
 

@@ -148,11 +148,14 @@ def _view(photo: Photo | None, notes: list[Note], number: int, clock: Clock) -> 
         )
         for time_s, decision, _ in notes
     )
-    return tag("div.view", photo and _figure(photo, clock), tag("ul", *decisions))
+    return tag("div.view", photo and _pointed_figure(photo, clock), tag("ul", *decisions))
 
 
-def _figure(photo: Photo, clock: Clock) -> Html:
+def _pointed_figure(photo: Photo, clock: Clock) -> Html:
+    return photo_figure(photo, clock, tag("span.pointer", style=f"left:{photo.across:.0%}"))
+
+
+def photo_figure(photo: Photo, clock: Clock, mark: Html | None = None) -> Html:
     caption = f"{photo.camera} at {clock.text(photo.time_s)}"
     source = f"data:{photo.media_type};base64,{base64.b64encode(photo.data).decode()}"
-    pointer = tag("span.pointer", style=f"left:{photo.across:.0%}")
-    return tag("figure", tag("img", src=source, alt=caption), pointer, tag("figcaption", caption))
+    return tag("figure", tag("img", src=source, alt=caption), mark, tag("figcaption", caption))

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rescue_bringup.evaluation.run_log.model import Photo
 from rescue_core.geometry import Floats, Pose
+from rescue_sim.erebus.referee.verdicts import Verdict
 
 from .markup import Html
 from .svg import SvgCanvas
@@ -42,6 +44,13 @@ class Event(NamedTuple):
     kind: str
     points: float
     detail: str
+
+
+class SentReport(NamedTuple):
+    """A controller's report to the referee, with what each camera saw then."""
+
+    verdict: Verdict
+    photos: Sequence[Photo]
 
 
 class Clock(NamedTuple):
@@ -85,6 +94,8 @@ class Truth:
     clock: Clock
     sections: Sequence[Html] = ()  # that only this league has
     battery: Sequence[Sequence[float]] = ()  # rows of time and per cent, if there is one
+    reports: Sequence[SentReport] = ()  # these two are a controller's
+    prints: Sequence[tuple[float, str]] = ()
 
     @cached_property
     def events(self) -> list[Event]:

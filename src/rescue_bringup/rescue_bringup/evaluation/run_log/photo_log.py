@@ -63,7 +63,7 @@ class PhotoLog:
         camera = min(offsets, key=lambda camera: abs(offsets[camera]))
         picture = np.rot90(image_from(glimpse.frames[camera]), camera.quarter_turns)
         across = float(np.clip(0.5 + offsets[camera], 0, 1))
-        return Photo(glimpse.time_s, camera.name, *_encoded(picture), across)
+        return Photo(glimpse.time_s, camera.name, *encoded(picture), across)
 
 
 def _offset(camera: Camera, point_m: Any) -> float:
@@ -73,7 +73,7 @@ def _offset(camera: Camera, point_m: Any) -> float:
     return float((right, down, -right, -down)[camera.quarter_turns % 4])
 
 
-def _encoded(picture: Any) -> tuple[str, bytes]:
+def encoded(picture: Any) -> tuple[str, bytes]:
     height, width, _ = picture.shape
     if (scale := _LONGEST_SIDE_PX / max(height, width)) < 1:
         picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

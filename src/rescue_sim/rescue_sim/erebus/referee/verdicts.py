@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ..worlds.model import LETTER_CODES, TARGET_CODES, Sign, World
 from .packets import Report
 
-_MEANT_WITHIN_M = 0.3  # a sign that is further from a report was hardly the one that it meant
+_MEANT_WITHIN_M = 0.3  # a robot hardly means to report a place that is further from it
 _CODES = (*LETTER_CODES.values(), *TARGET_CODES.values())
 
 
@@ -68,7 +68,8 @@ def explain(
         for what, gap_m in gaps_m.items()
         if gap_m > radius_m
     ]:
-        hint = "No token is near. Are x and z in centimetres? " * (miss_m(sign) > _MEANT_WITHIN_M)
+        is_astray = math.dist(robot_xz, (report.x, report.z)) > _MEANT_WITHIN_M
+        hint = "The place is far from the robot. Are x and z in centimetres? " * is_astray
         return "too_far", hint + " ".join(excesses)
     if not sign.faces(*robot_xz, radius_m):
         return "wrong_side", f"The robot is behind {name}."

@@ -26,14 +26,16 @@ def framed(records: Sequence[bytes], images: Sequence[tuple[int, bytes]] = ()) -
 QUIT = framed([pack("<HB", 0, 2)])
 
 
-def configuration(devices: Mapping[str, Mapping[str, Any]], time_s: float) -> list[bytes]:
+def configuration(
+    devices: Mapping[str, Mapping[str, Any]], time_s: float, world_path: str = ""
+) -> list[bytes]:
     """Return the records of the first answer, which describe the robot and each device."""
     # With no version, neither release of the library warns of a mismatch.
     robot = [pack("<HB", 0, 0), _texts(ROBOT_NAME, ""), pack("<??", False, True)]
     robot.append(pack("<HHd", len(devices) + 1, NODE_TYPES["Robot"], time_s))
     robot += [pack("<H", NODE_TYPES[f["kind"]]) + _texts(name, "") for name, f in devices.items()]
     # The two after the model name libraries, which the client would load as code.
-    robot += pack("<d", TICK_MS), _texts("", "", ROBOT_MODEL, "", "", "<extern>", "")
+    robot += pack("<d", TICK_MS), _texts("", world_path, ROBOT_MODEL, "", "", "<extern>", "")
     robot.append(pack("<??i", False, False, 1))
     described = ((tag, f) for tag, f in enumerate(devices.values(), 1) if f["kind"] != "LED")
     return robot + [pack("<HB", tag, 0) + _facts(tag, facts) for tag, facts in described]

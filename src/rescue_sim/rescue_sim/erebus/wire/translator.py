@@ -17,11 +17,11 @@ class Translator:
     Nothing says what a client reads, so every enabled sensor is sampled in every period.
     """
 
-    def __init__(self, link: Link, on_text: Callable[[bytes], None]) -> None:
+    def __init__(self, link: Link, on_text: Callable[[bytes], None], world_path: str = "") -> None:
         self._session, self._on_text = Session(link), on_text
         self._ports = dict(enumerate(self._session.ports.values(), 1))
         self._kinds = [ROBOT, *(port.values["kind"] for port in self._ports.values())]
-        self._records = answers.configuration(link.describe(), world_time_s(0))
+        self._records = answers.configuration(link.describe(), world_time_s(0), world_path)
         self._lacking: set[str] = set()
         self._goes_on = True
         self.has_left = False  # it said goodbye

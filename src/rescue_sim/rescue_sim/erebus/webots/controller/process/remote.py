@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 
 from ..session import TICK_MS
 from .clocks import Pace, ThinkingTime
+from .drawing import flush_drawings
 
 PICKLE_PROTOCOL = 4
 
@@ -42,6 +43,7 @@ class RemoteLink:
     ) -> tuple[int, bool, list[bytes]]:
         if not self._goes_on:  # as in Webots, the step after -1 ends the process
             sys.stdout.flush()
+            flush_drawings()
             os._exit(0)
         before = self._tick
         self._tick, self._goes_on, replies = self._call("advance", ticks, orders, packets)

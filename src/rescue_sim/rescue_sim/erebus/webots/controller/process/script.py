@@ -17,6 +17,7 @@ from typing import Any
 
 from ..lacking import NotSimulated
 from ..session import Session
+from .drawing import FILE_VARIABLE, RECORDING_VARIABLE, flush_drawings, join_recording
 from .imports import after_loading, watch_imports
 from .remote import RemoteLink
 from .terminal import typed_lines
@@ -34,10 +35,13 @@ def run(requests_fd: int, replies_fd: int, seed: int, script: str) -> None:
     link = RemoteLink(requests_fd, replies_fd)
     session = Session.joined = Session(link)
     sys.stdin = typed_lines(link.read_line)
+    recording_id, file = (os.environ.pop(name, "") for name in (RECORDING_VARIABLE, FILE_VARIABLE))
 
     def on_import(spec: ModuleSpec) -> None:
         if spec.name == "cv2":
             after_loading(spec, show_windows if os.environ.get(WINDOWS_VARIABLE) else hide_windows)
+        if spec.name == "rerun" and (recording_id or file):
+            after_loading(spec, lambda rerun: join_recording(rerun, session, recording_id, file))
         if spec.origin and _is_the_teams(spec.origin):
             link.tell("imported", os.path.realpath(spec.origin))
 
@@ -65,6 +69,7 @@ def run(requests_fd: int, replies_fd: int, seed: int, script: str) -> None:
         traceback.print_exception(type(error), error, trace)
         link.tell("crashed", _in_words(error))
         leave()
+        flush_drawings()
         os._exit(1)  # without waiting for its threads
 
 

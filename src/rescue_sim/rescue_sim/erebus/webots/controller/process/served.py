@@ -13,9 +13,12 @@ import sys
 import time
 from contextlib import suppress
 from struct import pack
+from types import ModuleType
 from typing import Any
 
 from ..session import REFEREE_CHANNEL, ROBOT_NAME, TICK_MS, Port, Session, warn
+from .drawing import join_recording
+from .imports import after_loading, watch_imports
 
 NODE_TYPES = {
     "Robot": 34,
@@ -69,8 +72,20 @@ def join_served_match() -> Session:
             time.sleep(1)
         else:
             atexit.register(link.leave)
+            if link.recording_id:
+                _join_viewer(link.session, link.recording_id)
             return link.session
     sys.exit(f"No match waits at {url}.")
+
+
+def _join_viewer(session: Session, recording_id: str) -> None:
+    def join(rerun: ModuleType) -> None:
+        join_recording(rerun, session, recording_id)
+
+    if "rerun" in sys.modules:
+        join(sys.modules["rerun"])
+    else:
+        watch_imports(lambda spec: after_loading(spec, join) if spec.name == "rerun" else None)
 
 
 class WireLink:
@@ -185,7 +200,7 @@ class WireLink:
             kind = _KINDS[_take(records, "H")[0]]
             devices[_texts(records, 2)[0]] = {"kind": kind}
         _take(records, "d")
-        _texts(records, 7)
+        self.recording_id = _texts(records, 7)[1]  # in place of the world's path
         _take(records, "??i")
         names = list(devices)
         while head := records.read(3):
