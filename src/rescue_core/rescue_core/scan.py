@@ -14,6 +14,8 @@ MAX_BEND_M = 0.0022  # how far a hit may lie off its neighbours' line and still 
 MIN_JUMP_M = 0.009  # between neighbouring hits, beyond their usual spacing: more than noise
 MAX_RAY_GAPS = 4.0  # that spacing, on a wall seen at a slant
 MAX_GRAZE_RAD = math.radians(78)  # from the normal; beyond it a wall looks like a jump in range
+_OFF_LINE_M, _OFF_LINE_SHARE = 0.0015, 0.3  # of the step in range from one hit of a wall to the next
+_FIVE_RAYS = np.arange(-2, 3)[:, None]
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,27 @@ class Scan:
     def points_m(self) -> Floats:
         """Where each ray's clear stretch ends."""
         return self.origin_m + self.directions * self.reach_m[:, None]
+
+    @cached_property
+    def ghosts(self) -> Mask:
+        """Which hits hang in the air at a jump in range, because a ray met both walls.
+
+        Such a hit lies between its neighbours, and continues the wall of neither.
+        ROS's laser_filters calls this a shadow filter.
+        """
+        reach_m = self.reach_m
+        steps_m = np.diff(np.concatenate((reach_m[-1:], reach_m, reach_m[:1])))
+        into_m, out_m = steps_m[:-1], steps_m[1:]
+        is_jump = abs(into_m + out_m) > MAX_RAY_GAPS * abs(self.step_rad) * reach_m + MIN_JUMP_M
+        rays = np.flatnonzero(is_jump & (into_m * out_m > 0))
+        five_m = np.maximum(reach_m.take(rays + _FIVE_RAYS, mode="wrap"), 1e-9)
+        beside_m, beyond_m = five_m[[1, 3]], five_m[[0, 4]]
+        # Along a straight wall, one over the range changes evenly from ray to ray.
+        expected_m = 1 / np.maximum(2 / beside_m - 1 / beyond_m, 1e-9)
+        slack_m = _OFF_LINE_M + _OFF_LINE_SHARE * abs(beside_m - beyond_m)
+        ghosts = np.zeros(len(reach_m), bool)
+        ghosts[rays] = (abs(five_m[2] - expected_m) > slack_m).all(axis=0)
+        return ghosts
 
     def rays_toward(self, points_m: Floats) -> Ints:
         """Return the index of the ray that passes nearest to each point."""

@@ -12,6 +12,7 @@ BATTERY_CONDITIONS = (
     *("drain", "idle_drain", "sensor_drain"),
     *("swamp_multiplier", "motor_max_velocity", "recharge_s"),
 )
+_GHOST_CHANCE = 0.75  # in a rough match
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ class Conditions:
         6.28, "The speed, in rad/s, at which a wheel drains the most.", (0.1, 100)
     )
     recharge_s: float = setting(5.0, "The stop on a contact tile that recharges.", (0, 60))
+    lidar_pixels: int = setting(0, "1: a ray reads the nearest pixel of a depth picture.", (0, 1))
+    ghost_points: int = setting(0, "1: it blends the pixels, even across an edge.", (0, 1))
 
     @classmethod
     def usual(cls, season: Season) -> "Conditions":
@@ -96,7 +99,7 @@ class Conditions:
                 swamp_multiplier=random.uniform(5.0, 8.0),
                 recharge_s=random.uniform(5.0, 10.0),
             )
-        return drawn
+        return replace(drawn, lidar_pixels=1, ghost_points=int(random.random() < _GHOST_CHANCE))
 
 
 EREBUS = Conditions()

@@ -15,6 +15,7 @@ from ..engine.shading import Bytes
 from .body import body_patches
 from .conditions import EREBUS, Conditions
 from .default_robot import BuiltIn
+from .depth_pictures import DepthPictures
 from .lighting import erebus_light
 from .scenery import solid_patch
 from .signs import sign_patches, sign_texture
@@ -70,6 +71,10 @@ class SensorRig:
         self._protos = world.protos
         self._last_images: dict[Part, tuple[object, Bytes]] = {}  # a robot at rest sees the same
         self._directions = lidar_directions(conditions.lidar_offset_rays)
+        self._depth_pictures = None
+        if conditions.lidar_pixels or conditions.ghost_points:
+            self._depth_pictures = DepthPictures(self._directions, bool(conditions.ghost_points))
+            self._directions = self._depth_pictures.directions
         self._signs = {
             sign: sign_patches(sign, world.protos, conditions)
             for sign in (*world.tokens, *world.fakes)
@@ -121,6 +126,8 @@ class SensorRig:
         """Return the lidar's layers x rays, in metres; infinity where out of range."""
         ranges_m = self._scene.ranges(_mounted(part, pose), self._directions, 0.0, LIDAR_MAX_M)
         ranges_m = np.minimum(ranges_m, self._own_ranges_m[part])
+        if self._depth_pictures:
+            ranges_m = self._depth_pictures.ranges_m(ranges_m, LIDAR_MAX_M)
         if self.conditions.lidar_noise_m:
             ranges_m += self.random.normal(0.0, self.conditions.lidar_noise_m, ranges_m.size)
         ranges_m[(ranges_m < LIDAR_MIN_M) | (ranges_m > LIDAR_MAX_M)] = np.inf

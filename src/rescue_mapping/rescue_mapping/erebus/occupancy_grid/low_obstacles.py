@@ -20,6 +20,8 @@ def low_layer_hits(low: Scan, main: Scan, lidar_height_m: float, up: Floats) -> 
     rays = np.flatnonzero(low.ranges_m < main.reach_m - SHORTER_BY_M)
     slopes = LIDAR_LOW_SLOPE_RAD + low.directions[rays] @ up[:2]
     rays = rays[lidar_height_m + slopes * low.ranges_m[rays] > ABOVE_FLOOR_M]
+    if len(rays):  # seldom, so most scans are spared the filter
+        rays = rays[~low.ghosts[rays]]
     return low.origin_m + low.directions[rays] * low.ranges_m[rays, None]
 
 

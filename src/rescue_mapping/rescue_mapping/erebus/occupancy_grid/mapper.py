@@ -61,7 +61,7 @@ class GridMapper:
         self._canvas.cover(outline_m, margin_m=4 * CELL_M)
         self._sweep(outline_m, pose)
 
-        hits = np.flatnonzero(scan.ranges_m < limits_m)
+        hits = np.flatnonzero((scan.ranges_m < limits_m) & ~scan.ghosts)
         points_m, normals = scan.surface.points_m[hits], scan.surface.normals[hits]
         weights = np.minimum(FULL_WEIGHT_RANGE_M / reach_m[hits], 1.0) ** 2
         weights[~scan.surface.flat[hits]] *= CORNER_WEIGHT

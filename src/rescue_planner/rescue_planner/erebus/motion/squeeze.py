@@ -29,5 +29,5 @@ def would_touch(scan: Scan, step_m: float, radius_m: float) -> bool:
 def _room_m(scan: Scan, centres_m: Floats, radius_m: float) -> Floats:
     """Return the room round the body at each centre, up to what is enough."""
     near = scan.ranges_m < radius_m + _AHEAD_M[-1] + ENOUGH_ROOM_M + np.hypot(*scan.origin_m)
-    gaps_m = lengths(centres_m[..., None, :] - scan.surface.points_m[near])
+    gaps_m = lengths(centres_m[..., None, :] - scan.surface.points_m[near & ~scan.ghosts])
     return gaps_m.min(axis=-1, initial=radius_m + ENOUGH_ROOM_M) - radius_m
