@@ -14,7 +14,7 @@ MAX_BEND_M = 0.0022  # how far a hit may lie off its neighbours' line and still 
 MIN_JUMP_M = 0.009  # between neighbouring hits, beyond their usual spacing: more than noise
 MAX_RAY_GAPS = 4.0  # that spacing, on a wall seen at a slant
 MAX_GRAZE_RAD = math.radians(78)  # from the normal; beyond it a wall looks like a jump in range
-_OFF_LINE_M, _OFF_LINE_SHARE = 0.0015, 0.3  # of the step in range from one hit of a wall to the next
+_OFF_LINE_M, _OFF_LINE_SHARE = 0.0015, 0.3  # of the step in range between two hits on a wall
 _FIVE_RAYS = np.arange(-2, 3)[:, None]
 
 

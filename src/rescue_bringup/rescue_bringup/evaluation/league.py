@@ -110,6 +110,10 @@ class League(ABC, Generic[WorldT]):
     def generate(self, size: tuple[int, int], seed: int, season: int = FIRST_SEASON) -> str:
         """Return the text of a random legal world."""
 
+    def generate_with(self, size: tuple[int, int], seed: int, season: int, **choices: Any) -> str:
+        """Return the text of a random world of a chosen kind."""
+        raise InputError(f"--areas, --fakes and --awkward are not for the {self.name} league")
+
     def add_contact_tiles(self, path: Path, seed: int) -> str:
         """Return the text of a world, with tiles added on which a battery is replaced."""
         raise InputError(f"--add-contacts: the {self.name} league has no contact tiles")

@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 
 from rescue_core.errors import InputError
 from rescue_sim.erebus.generator.contacts import add_contact_tiles
-from rescue_sim.erebus.generator.generate import generate_world
+from rescue_sim.erebus.generator.generate import Choices, generate_world
 from rescue_sim.erebus.referee.answer import answer_matrix
 from rescue_sim.erebus.worlds.loader import world_from_text
 from rescue_sim.erebus.worlds.solids import Arc, Box, Mesh, outline
@@ -138,6 +138,35 @@ def test_a_third_are_decoys_and_worth_follows_the_tile(world):
         on_rim = tile.column in (0, world.columns - 1) or tile.row in (0, world.rows - 1)
         allowed = {floating} if tile.area == 4 else {linear} if on_rim else {linear, floating}
         assert token.worth in allowed
+
+
+@pytest.mark.parametrize(
+    "choices", [Choices((1,), 0.0), Choices((1, 4), 0.75), Choices((1, 2, 3), 1.0, awkward=True)]
+)
+def test_the_areas_and_the_share_of_fakes_can_be_chosen(choices):
+    text = generate_world(5, 5, 0, choices=choices)
+    world = world_from_text(text, Path("generated.wbt"))
+    reached = {world.tile_at(*point).area for point in reachable_points(world)[::20]}
+    assert reached == set(choices.areas)
+    share = len(world.fakes) / len(world.fakes + world.tokens)
+    assert share == pytest.approx(choices.fake_share, abs=0.05)
+
+
+def test_a_world_needs_area_1():
+    with pytest.raises(InputError, match="must include Area 1"):
+        generate_world(5, 5, 0, choices=Choices((2, 3)))
+
+
+@pytest.mark.parametrize("season", [2026, 2027])
+def test_an_awkward_world_has_signs_in_nooks_but_all_can_be_reported(season):
+    world = world_from_text(generate_world(8, 7, 1, season, Choices(awkward=True)), Path("a.wbt"))
+    reachable = KDTree(reachable_points(world))
+    places = np.array([sign.position[::2] for sign in world.tokens + world.fakes])
+    normals = np.array([sign.normal_xz for sign in world.tokens + world.fakes])
+    assert reachable.query(places)[0].max() < 0.06
+    assert reachable.query(places + 0.048 * normals)[0].max() > 0.01
+    area_4 = np.array([(tile.column, tile.row) for tile in world.tiles if tile.area == 4])
+    assert len(area_4) < np.prod(np.ptp(area_4, axis=0) + 1)  # it is no rectangle
 
 
 def check_contact_tiles(text):

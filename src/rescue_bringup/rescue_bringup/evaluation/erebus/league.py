@@ -21,7 +21,7 @@ from rescue_core.files import read_text
 from rescue_sim.erebus.conditions import BATTERY_CONDITIONS, Conditions
 from rescue_sim.erebus.default_robot import default_robot
 from rescue_sim.erebus.generator.contacts import add_contact_tiles
-from rescue_sim.erebus.generator.generate import generate_world
+from rescue_sim.erebus.generator.generate import Choices, generate_world
 from rescue_sim.erebus.seasons import SEASONS
 from rescue_sim.erebus.worlds.loader import MAX_WORLD_BYTES, load_world
 from rescue_sim.erebus.worlds.model import Placement, World
@@ -45,6 +45,9 @@ class SimulationLeague(League[World]):
 
     def generate(self, size: tuple[int, int], seed: int, season: int = FIRST_SEASON) -> str:
         return generate_world(*size, seed, season)
+
+    def generate_with(self, size: tuple[int, int], seed: int, season: int, **choices: Any) -> str:
+        return generate_world(*size, seed, season, Choices(**choices))
 
     def add_contact_tiles(self, path: Path, seed: int) -> str:
         _check_presets(load_world(path))  # without its walls, nobody knows what can be reached

@@ -22,11 +22,15 @@ class FaceTable:
         self._faces = np.zeros((_FIRST_CAPACITY, 4))  # x, y and the normal
         self._strongest = np.zeros(_FIRST_CAPACITY, bool)
 
-    def add_hits(self, points_m: Floats, normals: Floats, weights: Floats) -> None:
+    def add_hits(
+        self, points_m: Floats, normals: Floats, weights: Floats, flat: Mask | bool = True
+    ) -> None:
+        """A hit that is on no flat stretch may be a ghost, so a second scan must confirm it."""
         rows = self._rows_for(points_m)
         for column, values in enumerate((1.0, *points_m.T, *normals.T)):
             np.add.at(self._sums[:, column], rows, weights * values)
-        self._evidence[rows] = np.minimum(self._evidence[rows] + HIT_EVIDENCE, MAX_EVIDENCE)
+        evidence = self._evidence[rows] + np.where(flat, HIT_EVIDENCE, 1)
+        np.maximum.at(self._evidence, rows, np.minimum(evidence, MAX_EVIDENCE).astype(np.int8))
         self._changed[rows] = True
 
     def see_through(self, window: tuple[slice, slice], clear: Mask) -> None:
@@ -40,7 +44,7 @@ class FaceTable:
         """Return the points and their normals."""
         self._refresh(np.flatnonzero(self._changed & (self._evidence > 0)))
         self._changed[:] = False
-        faces = self._faces[self._strongest & (self._evidence > 0)]
+        faces = self._faces[self._strongest & (self._evidence >= HIT_EVIDENCE)]
         return faces[:, :2], faces[:, 2:]
 
     def _refresh(self, rows: Ints) -> None:

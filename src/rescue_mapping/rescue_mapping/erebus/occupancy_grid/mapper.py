@@ -64,8 +64,9 @@ class GridMapper:
         hits = np.flatnonzero((scan.ranges_m < limits_m) & ~scan.ghosts)
         points_m, normals = scan.surface.points_m[hits], scan.surface.normals[hits]
         weights = np.minimum(FULL_WEIGHT_RANGE_M / reach_m[hits], 1.0) ** 2
-        weights[~scan.surface.flat[hits]] *= CORNER_WEIGHT
-        self._faces.add_hits(pose.to_map(points_m), normals @ pose.rotation.T, weights)
+        flat = scan.surface.flat[hits]
+        weights[~flat] *= CORNER_WEIGHT
+        self._faces.add_hits(pose.to_map(points_m), normals @ pose.rotation.T, weights, flat)
 
     def add_view(self, scan: Scan, pose: Pose, victim_size_m: float = LETTER_SIZE_M) -> None:
         """Note the walls that the cameras see from here."""

@@ -52,9 +52,9 @@ class WallSearch:
         points_m = pose.to_robot(self._waiting[:, :2])
         normals = self._waiting[:, 2:] @ pose.rotation
         seen = np.zeros(len(points_m), bool)
-        letter_px = self._notice_px * (LETTER_SIZE_M / self.victim_size_m)
         for camera in self._cameras:
-            wide = np.flatnonzero(camera.letter_widths_px(points_m, normals) >= letter_px)
+            widths_px = camera.letter_widths_px(points_m, normals, self.victim_size_m)
+            wide = np.flatnonzero(widths_px >= self._notice_px)
             if len(wide):
                 seen[wide] |= _in_plain_view(camera, scan, points_m[wide], normals[wide])
         if seen.any():

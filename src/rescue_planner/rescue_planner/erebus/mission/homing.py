@@ -2,11 +2,11 @@
 
 import math
 
-from rescue_planner.erebus.battery import Battery
 from rescue_planner.erebus.memory import Tile
 from rescue_planner.erebus.mission.charging import recharge
 from rescue_planner.erebus.pilot import Pilot
-from rescue_planner.erebus.search.dijkstra import Path
+from rescue_planner.erebus.search.charging_stops import ChargePlan
+from rescue_planner.erebus.search.dijkstra import Path, Routes
 from rescue_planner.erebus.situation import Script
 
 HOME_REACH_M = 0.04  # from the start tile's centre: well inside it
@@ -55,7 +55,8 @@ class Clock:
             return False
         if battery:  # leave while the straight way is still in range, if a stop would make it late
             margin_percent = float(battery.price(_MARGIN_M, RECHECK_S))
-            way: tuple[object, float] | None = _trip_home(self._pilot, battery, margin_percent)
+            plan = self._pilot.charge_plan(battery)
+            way: tuple[object, float] | None = _trip_home(self._pilot, plan, margin_percent)
         else:
             way = way_home(self._pilot)
         self._home_s = way[1] if way else self._home_s
@@ -65,26 +66,29 @@ class Clock:
 
 def way_home(pilot: Pilot) -> tuple[Path, float] | None:
     """Return the path to the start tile and its game time, if there is one."""
-    routes = pilot.routes()
+    return _way_home(pilot, pilot.routes())
+
+
+def _way_home(pilot: Pilot, routes: Routes) -> tuple[Path, float] | None:
     node = routes.nearest_in_square(pilot.memory.lattice.start_m, HOME_REACH_M)
     return None if node is None else (routes.path_to(node), float(routes.times_s[node]))
 
 
 def drive_home(pilot: Pilot) -> Script[bool]:
     """Return whether the start tile was reached."""
-    while way := way_home(pilot):
-        battery = pilot.memory.battery
-        if battery and (trip := _trip_home(pilot, battery)) and trip[0]:
+    while True:
+        plan = pilot.charge_plan(battery) if (battery := pilot.memory.battery) else None
+        if not (way := _way_home(pilot, plan.routes if plan else pilot.routes())):
+            return False
+        if plan and (trip := _trip_home(pilot, plan)) and trip[0]:
             yield from recharge(pilot, trip[0], "the way home needs more")
         elif (yield from pilot.follow(way[0])):
             return True
-    return False
 
 
 def _trip_home(
-    pilot: Pilot, battery: Battery, margin_percent: float = 0.0
+    pilot: Pilot, plan: ChargePlan, margin_percent: float = 0.0
 ) -> tuple[Tile | None, float] | None:
     """Return the first contact tile to stop on, and the game time with all stops."""
-    plan = pilot.charge_plan(battery)
     node = plan.routes.nearest_in_square(pilot.memory.lattice.start_m, HOME_REACH_M)
     return None if node is None else plan.last_trip(node, margin_percent)

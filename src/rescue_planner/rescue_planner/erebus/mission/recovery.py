@@ -19,6 +19,8 @@ TOUCHING_M = 0.004
 TRIES_BEFORE_HELP = 5
 SETTLE_S = 0.9  # the pose and the maps need a moment after a relocation
 HOLE_REACH_M = 0.04
+_FALLING_S = 3.0  # a robot that has not driven for so long did not fall
+_FIRM_M = 0.02  # from a tile's centre; a robot that falls never gets so far
 
 
 class Recovery:
@@ -28,16 +30,19 @@ class Recovery:
         self._stalls_m: list[Floats] = []
         self._asked_for_help = False
         self._last_pose = pilot.now.pose
+        self._driven_at_s = pilot.now.time_s
         self._note_progress()
 
     def is_stuck(self) -> bool:
         """Call once a tick."""
-        now = self._pilot.now
+        now, command = self._pilot.now, self._pilot.last_command
+        if command.speed_m_s or command.turn_rad_s:
+            self._driven_at_s = now.time_s
         if now.pose.distance_to(self._last_pose.position_m) < HOLE_REACH_M:
             self._last_pose = now.pose  # not a jump, whose notice may come a tick late
         if now.pose.distance_to(self._anchor_m) > LINGER_M or now.score > self._anchor_score:
             self._note_progress()
-        self._recent.append((now.time_s, now.pose, self._pilot.last_command))
+        self._recent.append((now.time_s, now.pose, command))
         if now.time_s - self._recent[0][0] < WINDOW_S:
             return False
         then_s, then, _ = self._recent.popleft()
@@ -77,12 +82,15 @@ class Recovery:
         yield from self._pilot.wait(SETTLE_S)
 
     def after_relocation(self) -> Script[None]:
-        """If the robot did not ask to be moved, it fell into a hole that no sensor had named."""
+        """The robot may have fallen into a hole that no sensor had named.
+
+        But it is also moved if it asks, if it stands for too long, or if a person decides so.
+        """
         pilot, memory = self._pilot, self._pilot.memory
-        if not self._asked_for_help:
-            ahead_m = self._last_pose.to_map(np.array([HOLE_REACH_M / 2, 0.0]))
-            tile = memory.tile_at(ahead_m)
-            if tile != memory.tile_at(pilot.now.pose.position_m) and tile != (0, 0):
+        if not self._asked_for_help and pilot.now.time_s - self._driven_at_s < _FALLING_S:
+            tile = memory.tile_at(self._last_pose.to_map(np.array([HOLE_REACH_M / 2, 0.0])))
+            has_borne_us = abs(memory.track_m - memory.centre_of(tile)).max(axis=1).min() < _FIRM_M
+            if not has_borne_us and tile != (0, 0):
                 memory.fallen_into.add(tile)
         self._asked_for_help = False
         self._stalls_m.clear()

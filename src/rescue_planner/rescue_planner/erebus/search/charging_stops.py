@@ -7,6 +7,8 @@
    The refuge is the nearest contact tile, or the start tile while the robot knows of none.
 """
 
+from functools import cached_property
+
 import numpy as np
 
 from rescue_core.geometry import Floats, Ints
@@ -62,11 +64,11 @@ class ChargePlan:
 
     def routes_in_range(self) -> Routes:
         """Return routes whose times include the stops. Ask `first_stop` before taking a path."""
-        return self.routes.with_times(self._trip_times_s().min(axis=0))
+        return self.routes.with_times(self._trip_times_s.min(axis=0))
 
     def first_stop(self, node: int) -> Tile | None:
         """Return where to recharge first on the way to a node in range; None to go straight."""
-        return self._first_stops[int(self._trip_times_s()[:, node].argmin())]
+        return self._first_stops[int(self._trip_times_s[:, node].argmin())]
 
     def last_trip(self, node: int, margin_percent: float = 0.0) -> tuple[Tile | None, float]:
         """Return the first stop and the time of a trip that needs no way back.
@@ -95,8 +97,9 @@ class ChargePlan:
                 if (start_s := self._starts_s[leg] + hops_s[leg, stop - 1]) < self._starts_s[stop]:
                     self._starts_s[stop], self._first_stops[stop] = start_s, self._first_stops[leg]
 
+    @cached_property
     def _trip_times_s(self) -> Floats:
-        """Return the time to each node by each leg, and inf where the charge does not last."""
+        """The time to each node by each leg, and inf where the charge does not last."""
         times_s = self._starts_s[:, None] + self._times_s
         left_percents = self._budgets[:, None] - self._percents - self._battery.price(_WORK_M, 0.0)
         left_percents[np.isinf(times_s)] = -np.inf

@@ -14,6 +14,7 @@ TILES_FOR_EACH = {"checkpoint": 16, "trap": 30, "swamp": 24, "obstacle": 24}
 OBSTACLE_SIDE_M = (0.02, 0.06)
 OBSTACLE_HEIGHT_M = 0.06
 OBSTACLE_SHIFT_M = 0.015
+_AWKWARD_SHIFT_M = 0.045
 ROUND_CHANCE = 0.2
 COLOURED_CHANCE = 0.2
 
@@ -57,8 +58,10 @@ def add_floors(plan: Plan, space: Space, random: Random) -> None:
 
 def add_obstacles(plan: Plan, space: Space, random: Random) -> None:
     """Stand obstacles on plain tiles, wherever they are clear of the walls and block no way."""
+    shift_m = _AWKWARD_SHIFT_M if plan.is_awkward else OBSTACLE_SHIFT_M
+    wanted = _count(plan, "obstacle") * (2 if plan.is_awkward else 1)
     for tile in _plain_tiles(plan, random):
-        shift = [random.uniform(-OBSTACLE_SHIFT_M, OBSTACLE_SHIFT_M) for _ in "xz"]
+        shift = [random.uniform(-shift_m, shift_m) for _ in "xz"]
         width_m, depth_m = (random.uniform(*OBSTACLE_SIDE_M) for _ in "xz")
         coloured = random.random() < COLOURED_CHANCE
         obstacle = Obstacle(
@@ -72,7 +75,7 @@ def add_obstacles(plan: Plan, space: Space, random: Random) -> None:
         )
         if space.is_free(obstacle.centre) and space.try_add([_footprint(obstacle)], filled=True):
             plan.obstacles.append(obstacle)
-            if len(plan.obstacles) == _count(plan, "obstacle"):
+            if len(plan.obstacles) == wanted:
                 return
 
 

@@ -1,6 +1,8 @@
 """A world while it is being drawn. Points are (x, z) in metres from the field's top-left corner."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from random import Random
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from ..worlds.solids import Array
 
 HALF_TILE_M = TILE_M / 2
 STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))  # towards the top, right, bottom and left
+ALL_AREAS = (1, 2, 3, 4)
 
 Cell = tuple[int, int]  # the column and row of a tile, or of a quarter tile
 Vertex = tuple[int, int]  # a corner of a quarter tile
@@ -52,10 +55,17 @@ class Plan:
     shapes: list[Array] = field(default_factory=list)  # the outlines of Area 4's walls
     obstacles: list[Obstacle] = field(default_factory=list)
     signs: list[PlannedSign] = field(default_factory=list)
+    is_awkward: bool = False  # like a world that a person drew; see `awkward.py`
 
     def tiles_of(self, area: int) -> list[Cell]:
         """Return an area's tiles, without the passages."""
         return [t for t in sorted(self.areas) if self.areas[t] == area and t not in self.passages]
+
+
+def area_seeds(tiles: set[Cell], areas: Sequence[int], random: Random) -> list[tuple[Cell, int]]:
+    """Choose the tile from which each area but the fourth will grow."""
+    grown = [area for area in areas if area != 4]
+    return list(zip(random.sample(sorted(tiles), len(grown)), grown, strict=True))
 
 
 def centre_of(tile: Cell) -> Array:

@@ -28,9 +28,13 @@ def add_shapes(plan: Plan, space: Space, random: Random) -> None:
     plain = set(tiles) - plan.floors.keys()
     low = np.min(tiles, axis=0) * TILE_M + EDGE_GAP_M
     high = (np.max(tiles, axis=0) + 1) * TILE_M - EDGE_GAP_M
+    kinds = [_ribbon, _ribbon, _blob, _polygon]
+    if plan.is_awkward:  # shapes may lean on the walls, and hide whole tiles
+        low, high = low - EDGE_GAP_M, high + EDGE_GAP_M
+        kinds += [_star, _star, _zigzag, _zigzag, _boulder, _boulder]
     for _ in range(TRIES_PER_TILE * len(tiles)):
         shift = complex(*(random.uniform(-TILE_M, TILE_M) / 2 for _ in "xz"))
-        ring = random.choice((_ribbon, _ribbon, _blob, _polygon))(random)
+        ring = random.choice(kinds)(random)
         ring = ring * np.exp(1j * random.uniform(0, math.tau)) + shift
         outline = np.column_stack([ring.real, ring.imag]) + centre_of(random.choice(tiles))
         if (
@@ -71,6 +75,31 @@ def _blob(random: Random) -> np.ndarray:
 def _polygon(random: Random) -> np.ndarray:
     count = random.randint(3, 5)
     corners = [random.uniform(*RADIUS_M) * np.exp(-1j * math.tau * k / count) for k in range(count)]
+    return _joined(corners)
+
+
+def _star(random: Random) -> np.ndarray:
+    count, radius_m = 2 * random.randint(3, 6), random.uniform(*RADIUS_M) + 0.02
+    radii_m = radius_m * np.resize([1.0, random.uniform(0.3, 0.6)], count)
+    return _joined(list(radii_m * np.exp(-1j * math.tau * np.arange(count) / count)))
+
+
+def _zigzag(random: Random) -> np.ndarray:
+    """A thin wall of one to three straight legs, whose bends make nooks."""
+    bends_rad = [random.uniform(-2.0, 2.0) for _ in range(random.randint(1, 3))]
+    forward = np.exp(1j * np.cumsum(bends_rad))
+    middle = np.cumsum([0, *(way * random.uniform(0.05, 0.12) for way in forward)])
+    before, after = np.append(forward[0], forward), np.append(forward, forward[-1])
+    mitres = 1j * (before + after) / (1 + (after / before).real) * random.uniform(0.002, 0.005)
+    return np.asarray(_joined([*(middle + mitres), *(middle - mitres)[::-1]]) - middle.mean())
+
+
+def _boulder(random: Random) -> np.ndarray:
+    corners = np.array([1 + 1j, 1 - 1j, -1 - 1j, -1 + 1j])
+    return _joined([corner * random.uniform(0.05, 0.11) for corner in corners])
+
+
+def _joined(corners: list[complex]) -> np.ndarray:
     sides = zip(corners, np.roll(corners, -1), strict=True)
     return np.concatenate(
         [

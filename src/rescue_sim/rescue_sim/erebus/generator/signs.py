@@ -12,6 +12,7 @@ from ..seasons import SEASON_2026, Season
 from ..worlds.model import LETTER_CODES, RING_VALUES, TILE_M, VICTIM_SYMBOLS
 from ..worlds.signs import RING_COUNT, target_code
 from ..worlds.solids import ARC_RADIUS_M, WALL_THICKNESS_M, Array
+from .awkward import askew, can_be_reported
 from .plan import HALF_TILE_M, Cell, Plan, PlannedSign, edge_between, tile_edges, tile_of
 from .space import Space
 from .walls import curve_frame
@@ -19,11 +20,14 @@ from .walls import curve_frame
 TOKENS_PER_TILE = 0.3
 MAX_TOKENS = 40
 DECOYS_PER_TOKEN = 0.5
+FAKE_SHARE = DECOYS_PER_TOKEN / (1 + DECOYS_PER_TOKEN)  # of all signs
 WORTH = {"Victim": (5, 15), "Fake": (0, 0), "CognitiveTarget": (10, 30)}  # linear, floating
 WALL_GAP_M = 0.0006
 STAND_M = 0.048
 SIGN_SPACING_M = 0.07
+_AWKWARD_SPACING_M = 0.026  # from one sign's edge to the middle of the next
 MAX_HOLLOW_M = 0.003
+_AWKWARD_HOLLOW_M = 0.007
 SHAPE_POINT_STRIDE = 4
 
 _Face = tuple[Array, Array]  # a sign's centre and its normal
@@ -38,19 +42,30 @@ def _half_widths_m(season: Season) -> dict[str, float]:
 HALF_WIDTH_M = _half_widths_m(SEASON_2026)
 
 
-def add_signs(plan: Plan, space: Space, random: Random, season: Season = SEASON_2026) -> bool:
-    """Add the tokens and half as many decoys, area by area in turn; say whether all fitted."""
-    tokens = min(round(TOKENS_PER_TILE * len(plan.areas)), MAX_TOKENS)
-    wanted = [(("Victim", "CognitiveTarget")[n % 2], True) for n in range(tokens)]
-    decoys = round(DECOYS_PER_TOKEN * tokens)
+def add_signs(
+    plan: Plan,
+    space: Space,
+    random: Random,
+    season: Season = SEASON_2026,
+    fake_share: float = FAKE_SHARE,
+) -> bool:
+    """Add the tokens and the decoys, area by area in turn; say whether all fitted."""
+    usual_tokens = min(round(TOKENS_PER_TILE * len(plan.areas)), MAX_TOKENS)
+    signs = usual_tokens + round(DECOYS_PER_TOKEN * usual_tokens)
+    decoys = round(fake_share * signs)
+    wanted = [(("Victim", "CognitiveTarget")[n % 2], True) for n in range(signs - decoys)]
     wanted += [(("Fake", "CognitiveTarget")[n % 2], False) for n in range(decoys)]
     random.shuffle(wanted)
     wanted.sort(key=lambda sign: not sign[1])
     faces = {node: _faces(plan, half_m, random) for node, half_m in _half_widths_m(season).items()}
-    linear = _linear_tiles(plan)
+    linear, areas = _linear_tiles(plan), sorted(set(plan.areas.values()))
     for number, (node, scores) in enumerate(wanted):
-        usable = (face for face in faces[node] if _fits(plan, space, face, area=number % 4 + 1))
-        if (face := next(usable, None)) is None:
+        area, half_m = areas[number % len(areas)], _half_widths_m(season)[node]
+        if plan.is_awkward:
+            face = _awkward_face(plan, space, faces[node], area, half_m, random)
+        else:
+            face = next((face for face in faces[node] if _fits(plan, space, face, area)), None)
+        if face is None:
             return False
         centre, normal = face
         floating = tile_of(centre + normal * WALL_THICKNESS_M) not in linear
@@ -71,13 +86,33 @@ def _draw_type(node: str, scores: bool, random: Random) -> str:
 
 def _fits(plan: Plan, space: Space, face: _Face, area: int) -> bool:
     centre, normal = face
+    by_obstacle = any(math.dist(centre, o.centre) < SIGN_SPACING_M for o in plan.obstacles)
+    is_vacant = not by_obstacle and _is_vacant(plan, face, area, SIGN_SPACING_M)
+    return is_vacant and space.is_free(centre + normal * STAND_M)
+
+
+def _is_vacant(plan: Plan, face: _Face, area: int, spacing_m: float) -> bool:
+    centre, normal = face
     tile = tile_of(centre + normal * WALL_THICKNESS_M)
     if plan.areas.get(tile) != area or tile in plan.passages:
         return False
-    others = [sign.centre for sign in plan.signs if sign.normal @ normal > -0.5]
-    others += [obstacle.centre for obstacle in plan.obstacles]
-    crowded = any(math.dist(centre, other) < SIGN_SPACING_M for other in others)
-    return not crowded and space.is_free(centre + normal * STAND_M)
+    others = (sign.centre for sign in plan.signs if sign.normal @ normal > -0.5)
+    return all(math.dist(centre, other) >= spacing_m for other in others)
+
+
+def _awkward_face(
+    plan: Plan, space: Space, faces: list[_Face], area: int, half_width_m: float, random: Random
+) -> _Face | None:
+    """Every other sign goes into a nook, if one is left: the robot cannot stand before it."""
+    wants_a_nook, in_the_open = random.random() < 0.5, None
+    for face in faces:
+        if _is_vacant(plan, face, area, half_width_m + _AWKWARD_SPACING_M):
+            centre, normal = askew(*face, half_width_m, random) if area == 4 else face
+            if can_be_reported(space, centre, normal, half_width_m):
+                if not (wants_a_nook and space.is_free(centre + normal * STAND_M)):
+                    return centre, normal
+                in_the_open = in_the_open or (centre, normal)
+    return in_the_open
 
 
 def _faces(plan: Plan, half_width_m: float, random: Random) -> list[_Face]:
@@ -116,7 +151,7 @@ def _shape_faces(plan: Plan, half_width_m: float) -> Iterator[_Face]:
             x, z = under[-1] - under[0]
             normal = np.array([-z, x]) / math.hypot(x, z)
             heights_m = under @ normal
-            if np.ptp(heights_m) <= MAX_HOLLOW_M:
+            if np.ptp(heights_m) <= (_AWKWARD_HOLLOW_M if plan.is_awkward else MAX_HOLLOW_M):
                 yield outline[index] + normal * (heights_m.max() + WALL_GAP_M), normal
 
 
