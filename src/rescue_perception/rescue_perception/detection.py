@@ -1,8 +1,10 @@
 """What every reader returns, and the interface that the letter readers share."""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -88,20 +90,24 @@ class Detection:
         return self.probabilities[NONE] < 0.5
 
 
-class LetterReader(Protocol):
-    """A way to read letters or faces. `letters` holds the characters or moods that it knows."""
+class LetterReader(ABC):
+    """A way to read letters or faces. A team's own needs only `letters` and `find`."""
 
-    @property
-    def letters(self) -> Sequence[str]: ...
+    letters: Sequence[str] = ()  # the characters or moods that it knows
 
+    def __init__(self, model: Path | None = None) -> None:
+        self.model = model  # the file that `letter_model` or `--model` names
+
+    @abstractmethod
     def find(self, bgr: Image) -> list[Detection]:
         """Return the letters in a whole frame."""
 
     def read(self, bgr: Image, valid: Mask | None = None) -> Detection | None:
         """Read the one letter that fills about half of a patch; `valid` marks the pixels seen."""
+        return max(self.find(bgr), key=lambda letter: letter.confidence, default=None)
 
 
-def letter_at(box: Box, letters: Sequence[str], chances: NDArray[Any], cut: bool) -> Detection:
+def letter_at(box: Box, letters: Sequence[str], chances: Iterable[float], cut: bool) -> Detection:
     """Build a letter or a face from one probability a label. What is left over is NONE."""
     probabilities = {letter: float(chance) for letter, chance in zip(letters, chances, strict=True)}
     label = max(probabilities, key=probabilities.__getitem__)

@@ -15,12 +15,14 @@ from rescue_perception.leagues import SEASONS, League
 from rescue_perception.letters.heat_map import HeatMapReader
 from rescue_perception.letters.ink import tint
 from rescue_perception.letters.onnx_file import OnnxFile
+from rescue_perception.letters.own import OwnReader
 from rescue_perception.letters.window import RELIEF_ENTRY
 from rescue_perception.letters.yolo import YoloReader
 from rescue_perception.letters.zones import ZoneReader
 from rescue_perception.targets.reader import TargetReader
 
 READERS = ("fomo", "zones", "yolo")
+READER_HELP = f"How letters or faces are read: {', '.join(READERS)} or module:Class."
 
 _SURE_MOOD = 0.6
 _SMALLEST_FRAME_PX = 8
@@ -37,7 +39,8 @@ class Detector:
             raise InputError(f"league {league!r} is not one of {', '.join(SEASONS[season])}")
         self._league = settings = SEASONS[season][league]
         self._letters = _letter_reader(reader, model, settings)
-        self.relief = _relief_reader(model, settings) if settings.has_faces else None
+        ours = model if reader == "fomo" else None  # only our format holds a relief network
+        self.relief = _relief_reader(ours, settings) if settings.has_faces else None
         self._targets = TargetReader(
             settings.colours, settings.target_types, settings.smallest_target_px
         )
@@ -53,7 +56,7 @@ class Detector:
 
     def detect(self, bgr: Image) -> list[Detection]:
         """Return all the tokens in a frame, surest first, with invalid sums included."""
-        bgr = _as_bgr(bgr)
+        bgr = as_bgr(bgr)
         short, long = sorted(bgr.shape[:2])
         shrink = max(short, long / _WIDEST_FRAME) / self._league.largest_frame_px
         if short / max(shrink, 1) < _SMALLEST_FRAME_PX:
@@ -76,7 +79,7 @@ class Detector:
 
         The ink should span 35 to 80 % of the patch. `valid` is false where the camera saw nothing.
         """
-        return self._letters.read(_as_bgr(patch), valid)
+        return self._letters.read(as_bgr(patch), valid)
 
     def read_target(
         self, patch: Image, valid: Mask | None = None, blur_px: float = 1.0, at: Box | None = None
@@ -86,8 +89,8 @@ class Detector:
         `blur_px` is the size of one camera pixel in the patch; a larger one lowers the confidence.
         """
         if at is not None:
-            return self._targets.read(_as_bgr(patch), at, valid, blur_px)
-        found = self._targets.find(_as_bgr(patch), valid, blur_px)
+            return self._targets.read(as_bgr(patch), at, valid, blur_px)
+        found = self._targets.find(as_bgr(patch), valid, blur_px)
         return max(found, key=lambda target: target.size_px[1], default=None)
 
     def _find_black_letters(self, bgr: Image) -> list[Detection]:
@@ -109,7 +112,9 @@ def _letter_reader(name: str, model: Path | None, league: League) -> LetterReade
         if model is None:
             raise InputError("the yolo reader needs a model: your own, exported to ONNX")
         return YoloReader(OnnxFile(model), league.has_faces)
-    raise InputError(f"letter reader {name!r} is not one of {', '.join(READERS)}")
+    if ":" in name:
+        return OwnReader(name, model)
+    raise InputError(f"letter reader {name!r} is not one of {', '.join(READERS)} or module:Class")
 
 
 def _relief_reader(model: Path | None, league: League) -> ReliefReader | None:
@@ -119,7 +124,7 @@ def _relief_reader(model: Path | None, league: League) -> ReliefReader | None:
     return ReliefReader(network) if network else None
 
 
-def _as_bgr(image: Image) -> Image:
+def as_bgr(image: Image) -> Image:
     """Accept grey and BGRA too."""
     if image.dtype != np.uint8 or image.shape[2:] not in ((), (1,), (3,), (4,)) or image.ndim < 2:
         raise InputError(

@@ -24,7 +24,8 @@ def add_parser(subparsers: options.Subparsers) -> None:
     add("--league", required=True, choices=("simulation", "maze"))
     options.add_season(parser)
     add("--model", type=Path, metavar="FILE", help="an ONNX model of letters or faces")
-    add("--reader", choices=("fomo", "zones", "yolo"), default="fomo", help="how letters are read")
+    about = "fomo (the default), zones, yolo, or your own as module:Class"
+    add("--reader", default="fomo", metavar="NAME", help=about)
     add("--json", action="store_true", help="print a line of JSON an image")
     add("--annotate", type=Path, metavar="DIR", help="save annotated copies here")
 

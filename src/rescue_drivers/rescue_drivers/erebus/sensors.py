@@ -2,7 +2,7 @@
 
 import array
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import cv2
@@ -12,6 +12,7 @@ from scipy.spatial.transform import Rotation
 
 from rescue_core.erebus.robot import INERTIAL_TURN, LIDAR_LOW_SLOPE_RAD, LIDAR_MAIN_SLOPE_RAD, Part
 from rescue_core.geometry import Floats
+from rescue_core.scan import Scan
 
 # Webots' world has y up and z south; its robot has x right, y up and z backward.
 _MAP_FROM_WORLD = Rotation.from_matrix([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
@@ -59,23 +60,38 @@ class Lidar(Sensor):
 
     def __init__(self, robot: Any, part: Part, tick_ms: int) -> None:
         super().__init__(robot, part, tick_ms)
-        upright = part.rotation[2, 2] > 0
         self.rays = self._device.getHorizontalResolution()
-        self._layers = (2, 3) if upright else (1, 0)
-        self.step_rad = math.tau / self.rays * (-1 if upright else 1)
-        look_rad = math.atan2(part.rotation[1, 0], part.rotation[0, 0])
-        self.first_bearing_rad = look_rad + self.step_rad / 2  # rays go through pixels' centres
+        self.first_bearing_rad, self.step_rad = _bearings_rad(part, self.rays)
         self.min_range_m = float(self._device.getMinRange())
         self.max_range_m = float(self._device.getMaxRange())
 
     def level_ranges_m(self) -> Iterator[array.array]:
         """Yield the main layer, then the low one."""
         image = self._device.getRangeImage()  # getLayerRangeImage always gives layer 0
-        slopes_rad = (LIDAR_MAIN_SLOPE_RAD, LIDAR_LOW_SLOPE_RAD)
-        for layer, slope_rad in zip(self._layers, slopes_rad, strict=True):
-            ranges_m = array.array("f", image[layer * self.rays : (layer + 1) * self.rays])
-            np.frombuffer(ranges_m, np.float32)[:] *= math.cos(slope_rad)
-            yield ranges_m
+        return _level_ranges_m(self.part, image, self.rays)
+
+
+def scans_of(part: Part, image: Sequence[float], rays: int) -> list[Scan]:
+    """Return the main and the low layer of a lidar's range image, with no device at hand."""
+    return [
+        Scan(np.array(ranges_m, float), *_bearings_rad(part, rays), part.position_m[:2])
+        for ranges_m in _level_ranges_m(part, image, rays)
+    ]
+
+
+def _bearings_rad(lidar: Part, rays: int) -> tuple[float, float]:
+    """Return the bearing of the first ray, and the step to the next."""
+    step_rad = math.tau / rays * (-1 if lidar.rotation[2, 2] > 0 else 1)
+    look_rad = math.atan2(lidar.rotation[1, 0], lidar.rotation[0, 0])
+    return look_rad + step_rad / 2, step_rad  # rays go through pixels' centres
+
+
+def _level_ranges_m(lidar: Part, image: Sequence[float], rays: int) -> Iterator[array.array]:
+    layers = (2, 3) if lidar.rotation[2, 2] > 0 else (1, 0)
+    for layer, slope_rad in zip(layers, (LIDAR_MAIN_SLOPE_RAD, LIDAR_LOW_SLOPE_RAD), strict=True):
+        ranges_m = array.array("f", image[layer * rays : (layer + 1) * rays])
+        np.frombuffer(ranges_m, np.float32)[:] *= math.cos(slope_rad)
+        yield ranges_m
 
 
 class Camera(Sensor):

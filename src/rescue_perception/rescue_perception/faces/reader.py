@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rescue_core.errors import InputError
+from rescue_perception.detection import LetterReader
 from rescue_perception.detection import (
     MOODS,
     Box,
@@ -57,7 +58,7 @@ class _Look(NamedTuple):
         return self.chance >= _CERTAIN and self.ink.resembles(self.place)
 
 
-class FaceReader:
+class FaceReader(LetterReader):
     """A model with a scout reads any ink on any wall. One without reads only dark ink."""
 
     letters: tuple[str, ...] = MOODS

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rescue_core.errors import InputError
+from rescue_perception.detection import LetterReader
 from rescue_perception.detection import Box, Detection, Image, Mask, letter_at, without_overlaps
 from rescue_perception.letters import window
 from rescue_perception.letters.onnx_file import OnnxFile
@@ -20,7 +21,7 @@ _ACCEPTED = 0.75
 Floats = NDArray[np.float32]
 
 
-class HeatMapReader:
+class HeatMapReader(LetterReader):
     def __init__(self, model: OnnxFile, smallest_ink_px: float) -> None:
         self._model, self._smallest_ink_px = model, smallest_ink_px
         self.letters: Sequence[str] = model.metadata.get("letters", "")

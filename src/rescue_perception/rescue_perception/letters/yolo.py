@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rescue_core.errors import InputError
+from rescue_perception.detection import LetterReader
 from rescue_perception.detection import Box, Detection, Image, Mask, letter_at, without_overlaps
 from rescue_perception.letters.names import letter_named, mood_named
 from rescue_perception.letters.onnx_file import OnnxFile
@@ -18,7 +19,7 @@ _ACCEPTED, _WORTH_A_GUESS = 0.5, 0.05
 _MOST_BOXES = 100
 
 
-class YoloReader:
+class YoloReader(LetterReader):
     def __init__(self, model: OnnxFile, faces: bool = False) -> None:
         self._model = model
         names = [(mood_named if faces else letter_named)(name) for name in _class_names(model)]

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from rescue_perception.detection import LetterReader
 from rescue_perception.detection import Detection, Image, Mask, letter_at
 from rescue_perception.letters.ink import Mark
 
@@ -31,7 +32,7 @@ _ASYMMETRY_COST = 0.6
 _DOUBT = 0.03
 
 
-class ZoneReader:
+class ZoneReader(LetterReader):
     letters = "".join(_PATTERNS)
 
     def __init__(self, find_marks: Callable[[Image], list[Mark]], most_misfit: float) -> None:

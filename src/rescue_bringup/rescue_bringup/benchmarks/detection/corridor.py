@@ -15,11 +15,12 @@ from scipy.spatial.transform import Rotation
 
 from rescue_bringup.paths import config_dir
 from rescue_core.erebus.camera import cameras_of
-from rescue_core.erebus.robot import LIDAR_MAIN_SLOPE_RAD, PartKind, RobotDesign
+from rescue_core.erebus.robot import PartKind, RobotDesign
 from rescue_core.erebus.rules import FACE_CODES
 from rescue_core.erebus.tokens import View
 from rescue_core.geometry import Floats, Pose, unit_vector
 from rescue_core.scan import Scan
+from rescue_drivers.erebus.sensors import scans_of
 from rescue_perception.detection import Image
 from rescue_sim.engine.pose import Pose as SimPose
 from rescue_sim.erebus.conditions import EREBUS, Conditions
@@ -33,7 +34,6 @@ WIDTH_M = 0.11
 _LENGTH_M = 1.2
 _WALL_M = 0.01
 _FLOOR_COLOUR = (0.635, 0.635, 0.635)
-_MAIN_LAYER, _MAIN_LAYER_INVERTED = 2, 1  # the second if the lidar is mounted upside down
 _CLEARANCE_M = 0.038
 _AIM_SPREAD_RAD = 0.05
 _MOST_TRIES = 1000
@@ -95,11 +95,8 @@ class Corridor:
 
     def scan(self, pose: Pose) -> Scan:
         lidar = self.design.of_kind(PartKind.LIDAR)[0]
-        layer, turn = (_MAIN_LAYER, -1) if lidar.rotation[2, 2] > 0 else (_MAIN_LAYER_INVERTED, 1)
-        ranges_m = self.layers_m(pose)[layer] * math.cos(LIDAR_MAIN_SLOPE_RAD)
-        step_rad = turn * math.tau / len(ranges_m)
-        first_rad = float(np.arctan2(lidar.rotation[1, 0], lidar.rotation[0, 0])) + step_rad / 2
-        return Scan(ranges_m, first_rad, step_rad, lidar.position_m[:2])
+        layers_m = self.layers_m(pose)
+        return scans_of(lidar, layers_m.ravel().tolist(), layers_m.shape[1])[0]
 
     def aim(self, view: View, random: np.random.Generator, x_m: float = 0.0) -> Pose:
         """Return a random pose in the corridor that gives some camera this view of the wall."""

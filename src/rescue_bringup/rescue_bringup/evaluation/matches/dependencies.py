@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -43,10 +44,10 @@ def libraries_of(python: str) -> list[bytes]:
 
 
 def named_files(parameters: Parameters) -> list[str]:
-    """Hash the team's model and the module of its strategy, once both have been checked."""
+    """Hash the team's model and the modules of its classes, once all have been checked."""
     files = [values.get("letter_model") for values in parameters.values()]
-    for values in parameters.values():
-        name, _, class_name = values.get("strategy", "").partition(":")
+    for values, key in product(parameters.values(), ("strategy", "letter_reader")):
+        name, _, class_name = values.get(key, "").partition(":")
         if class_name:
             files.append(sys.modules[name.removesuffix(".py")].__file__)
     return [content_digest(Path(file)) for file in files if file and Path(file).is_file()]

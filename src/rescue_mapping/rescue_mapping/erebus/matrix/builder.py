@@ -50,7 +50,7 @@ def build_matrix(
         notation.write_floor(cells, (shape.centre_m // TILE_M).astype(np.intp), notation.OBSTACLE)
     notation.write_area_4(cells, area_4)
     notation.write_floor(cells, start, notation.START)  # last: without it the map scores nothing
-    return _padded(cells)
+    return padded(cells)
 
 
 def _write_tokens(cells: Cells, frame: MatrixFrame, layout: Layout, tokens: list[Token]) -> None:
@@ -63,9 +63,10 @@ def _write_tokens(cells: Cells, frame: MatrixFrame, layout: Layout, tokens: list
         notation.write_token(cells, place_m, normal, token.code, straight)
 
 
-def _padded(cells: Cells) -> Cells:
+def padded(cells: Cells) -> Cells:
+    """Surround a matrix with empty tiles, until it is large enough to be scored."""
     short_tiles = np.maximum(MIN_SIDE_TILES - np.array(cells.shape) // CELLS_PER_TILE, 0)
     rows, columns = CELLS_PER_TILE * ((short_tiles + 1) // 2)
-    padded = np.full(np.add(cells.shape, (2 * rows, 2 * columns)), notation.EMPTY, object)
-    padded[rows : rows + cells.shape[0], columns : columns + cells.shape[1]] = cells
-    return padded
+    larger = np.full(np.add(cells.shape, (2 * rows, 2 * columns)), notation.EMPTY, object)
+    larger[rows : rows + cells.shape[0], columns : columns + cells.shape[1]] = cells
+    return larger

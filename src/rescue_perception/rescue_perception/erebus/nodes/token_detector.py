@@ -21,7 +21,7 @@ from rescue_core.ros.lockstep import Feedback, Tick
 from rescue_core.ros.messages import pose_from, scan_from, up_of
 from rescue_core.settings import setting
 from rescue_interfaces.msg import TokenArray
-from rescue_perception.detector import READERS, Detector
+from rescue_perception.detector import READER_HELP, Detector
 from rescue_perception.erebus.sightings.annotate import annotated
 from rescue_perception.erebus.sightings.spotter import Spotter
 
@@ -31,7 +31,7 @@ _SEASON_KNOWN_S = 2.0  # the referee has answered by then
 
 @dataclass(frozen=True)
 class TokenDetectorSettings:
-    letter_reader: str = setting("fomo", "How letters or faces are read.", choices=READERS)
+    letter_reader: str = setting("fomo", READER_HELP)
     letter_model: str = setting("", "The reader's ONNX file; empty for the shipped model.")
     max_tilt_rad: float = setting(0.1, "Frames are skipped while the body tilts more.", (0, 1))
     min_move_m: float = setting(0.002, "A new look needs this much travel...", (0, 0.1))

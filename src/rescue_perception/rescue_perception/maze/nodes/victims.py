@@ -15,13 +15,13 @@ from rescue_core.maze.rules import season_setting
 from rescue_core.ros.images import image_from
 from rescue_core.settings import setting
 from rescue_interfaces.msg import VictimViews
-from rescue_perception.detector import READERS, Detector
+from rescue_perception.detector import READER_HELP, Detector
 from rescue_perception.maze.victims import read_victims
 
 
 @dataclass(frozen=True)
 class MazeVictimsSettings:
-    letter_reader: str = setting("fomo", "How letters or faces are read.", choices=READERS)
+    letter_reader: str = setting("fomo", READER_HELP)
     letter_model: str = setting("", "The reader's ONNX file; empty for the shipped model.")
     season: int = season_setting()
 
