@@ -67,7 +67,9 @@ def matrix_of_grid(
     """Return the matrix with half walls, curves, obstacles and Area 4, as our own robot sends."""
     lattice, cells, walls = grid.snapshot()
     ours = [
-        Token(token.id, *inputs.pose_from((token.x, token.z, token.yaw)), token.code, token.p_real, 1)
+        Token(
+            token.id, *inputs.pose_from((token.x, token.z, token.yaw)), token.code, token.p_real, 1
+        )
         for token in tokens
     ]
     matrix = build_matrix(lattice, cells, walls, floor_tiles(floors or {}, lattice), ours)

@@ -72,7 +72,9 @@ class TokenFinder:
         self._cameras = cameras_of(self._design)
         if not (seeing := seeing_cameras(self._design)):
             raise InputError(f"{robot_file}: the robot's own body hides every camera")
-        self._spotter = Spotter(self._cameras, _detector("simulation", reader, model, season), rules)
+        self._spotter = Spotter(
+            self._cameras, _detector("simulation", reader, model, season), rules
+        )
         self._map = TokenMap(seeing, rules=rules)
 
     @property

@@ -13,12 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rescue_core.errors import InputError
-from rescue_perception.detection import LetterReader
 from rescue_perception.detection import (
     MOODS,
     Box,
     Detection,
     Image,
+    LetterReader,
     Mask,
     letter_at,
     without_overlaps,

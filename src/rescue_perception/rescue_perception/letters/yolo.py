@@ -8,8 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rescue_core.errors import InputError
-from rescue_perception.detection import LetterReader
-from rescue_perception.detection import Box, Detection, Image, Mask, letter_at, without_overlaps
+from rescue_perception.detection import (
+    Box,
+    Detection,
+    Image,
+    LetterReader,
+    Mask,
+    letter_at,
+    without_overlaps,
+)
 from rescue_perception.letters.names import letter_named, mood_named
 from rescue_perception.letters.onnx_file import OnnxFile
 

@@ -7,8 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from rescue_perception.detection import LetterReader
-from rescue_perception.detection import Detection, Image, Mask, letter_at
+from rescue_perception.detection import Detection, Image, LetterReader, Mask, letter_at
 from rescue_perception.letters.ink import Mark
 
 # Each zone's ink, over the mean of the nine. Rows run from the top; sans-serif, then serif.
