@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import cv2
 
-from rescue_perception.detection import Detection, Image
+from rescue_perception.detection import Box, Detection, Image
 from rescue_perception.letters.names import ascii_name
 
 _LEAST_WIDTH_PX = 320  # a robot's tiny frame is enlarged, so that there is room to write
@@ -17,12 +17,20 @@ def annotate(bgr: Image, detections: Iterable[Detection]) -> Image:
     """Box each detection, in green if it scores and in magenta if it is a decoy."""
     zoom = math.ceil(_LEAST_WIDTH_PX / max(bgr.shape[:2]))
     picture = cv2.resize(bgr, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_NEAREST)
+    boxes = (
+        (one.box.scaled(zoom), f"{ascii_name(one.label)} {one.confidence:.2f}", one.scores)
+        for one in detections
+    )
+    return draw_boxes(picture, boxes)
+
+
+def draw_boxes(picture: Image, boxes: Iterable[tuple[Box, str, bool]]) -> Image:
+    """Draw on the picture itself. Each box comes with its text, and with whether it scores."""
     pen = max(picture.shape[1] // (2 * _LEAST_WIDTH_PX), 1)
-    for detection in detections:
-        colour = _SCORING_BGR if detection.scores else _DECOY_BGR
-        rows, columns = detection.box.scaled(zoom).pixels
+    for box, text, scores in boxes:
+        colour = _SCORING_BGR if scores else _DECOY_BGR
+        rows, columns = box.pixels
         cv2.rectangle(picture, (columns.start, rows.start), (columns.stop, rows.stop), colour, pen)
-        text = f"{ascii_name(detection.label)} {detection.confidence:.2f}"
         (width, _), _ = cv2.getTextSize(text, _FONT, _FONT_SCALE * pen, pen)
         left = max(min(columns.start, picture.shape[1] - width), 0)
         base = max(rows.start, _LINE_PX * pen)

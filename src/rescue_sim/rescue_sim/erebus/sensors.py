@@ -122,6 +122,12 @@ class SensorRig:
             image[hidden] = own_image[hidden]
         return image
 
+    def nearness(self, part: Part, pose: Pose) -> Array:
+        """Return 1 / depth for each pixel of a camera's picture, or 0 for the sky."""
+        _, nearness = self._scene.survey(_mounted(part, pose), lens_of(part))
+        own_view = self._own_view(part, lens_of(part))
+        return np.maximum(nearness, own_view[1]) if own_view else nearness
+
     def ranges(self, part: Part, pose: Pose) -> Array:
         """Return the lidar's layers x rays, in metres; infinity where out of range."""
         ranges_m = self._scene.ranges(_mounted(part, pose), self._directions, 0.0, LIDAR_MAX_M)

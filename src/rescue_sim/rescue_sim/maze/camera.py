@@ -4,6 +4,7 @@ import math
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from rescue_core.maze.robot import CameraMount
 
@@ -82,6 +83,11 @@ class Camera:
         lit = cv2.multiply(self._view, self._gains, scale=light ** (1 / GAMMA) / _UNITY)
         grain = self._grain[self._random.integers(lit.size) :][: lit.size].reshape(lit.shape)
         return np.asarray(cv2.addWeighted(lit, 1, grain, 1, -_UNITY), np.uint8)
+
+    def survey(self, robot: Pose) -> tuple[Pose, Lens, Array, NDArray[np.uint32]]:
+        """Return the pinhole behind a picture, its 1 / depth, and each pixel's place in it."""
+        pose, pinhole = robot.carry(*self._mount), self._lens.pinhole
+        return pose, pinhole, self._scene.survey(pose, pinhole)[1], self._lens.nearest
 
     def _render(self, robot: Pose, velocity_m_s: Array, spin_rad_s: Array) -> Bytes:
         pose = robot.carry(*self._mount)

@@ -47,6 +47,7 @@ class Scenery:
         self.colliders: list[Collider] = []
         self.patches: list[Patch] = []
         self.sign_positions_m: dict[Sign, Array] = {}
+        self.sign_patches: dict[Sign, Patch] = {}
         self._season, self._sizes, self._conditions = field.season, field.sizes, conditions
         self._scale = field.sizes.tile_m / TILE_M
         self._random, self._gaps = conditions.random("scenery"), conditions.random("gaps")
@@ -167,6 +168,7 @@ class Scenery:
         corners, uv = sheet(pose, (size_m, size_m))
         picture = print_sign(sign, random, self._conditions.value("dull_inks"))
         self.patches.append(Patch(corners, _matte(np.array(_PAPER), picture), uv))
+        self.sign_patches[sign] = self.patches[-1]
         self.sign_positions_m[sign] = pose.position_m
 
     def _roll(self) -> Array:

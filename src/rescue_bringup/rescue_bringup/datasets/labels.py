@@ -1,0 +1,107 @@
+"""Finds which pixels of a frame show each sign, from the renderer's own depth buffer.
+
+1. A pixel's depth gives the point in the world that it shows.
+2. The pixel shows a sign if that point lies on the sign's print, or on the relief of a fake.
+3. The box goes round those pixels. So whatever a wall or the robot's body hides is left out.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rescue_core.geometry import Floats, Mask
+from rescue_perception.detection import Box
+from rescue_sim.engine.pose import Pose
+from rescue_sim.engine.raster import Lens, pixel_rays
+
+LEAST_SHARE_SEEN = 1 / 3
+_ON_THE_PRINT_M = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Print:
+    """A square sheet on a wall, and the part of it that is the sign."""
+
+    name: str  # of its class
+    centre_m: Floats
+    axes_m: Floats  # as rows: its whole width to the right, and its whole height downwards
+    shape: Mask  # over the square, as an image is laid out
+    relief_m: float = 0.0  # how far its ink stands out
+
+    @classmethod
+    def of(cls, name: str, corners_m: Floats, shape: Mask, relief_m: float = 0.0) -> "Print":
+        """Take a card's two triangles. The first runs from bottom left, to the right and up."""
+        bottom_left, bottom_right, top_right = corners_m[0]
+        axes_m = np.array([bottom_right - bottom_left, bottom_right - top_right])
+        return cls(name, (bottom_left + top_right) / 2, axes_m, shape, relief_m)
+
+    @property
+    def normal(self) -> Floats:
+        outward = np.cross(self.axes_m[1], self.axes_m[0])
+        return np.asarray(outward / np.linalg.norm(outward))
+
+    @property
+    def side_m(self) -> float:
+        return float(np.linalg.norm(self.axes_m[0]))
+
+    @property
+    def area_m2(self) -> float:
+        return self.side_m**2 * float(self.shape.mean())
+
+    def holds(self, points_m: Floats) -> Mask:
+        offsets_m = points_m - self.centre_m
+        heights_m = offsets_m @ self.normal
+        held = (heights_m > -_ON_THE_PRINT_M) & (heights_m < self.relief_m + _ON_THE_PRINT_M)
+        shares = offsets_m[held] @ self.axes_m.T / self.side_m**2 + 0.5
+        columns, rows = (shares.clip(0, 1 - 1e-9) * len(self.shape)).astype(np.intp).T
+        held[held] = (abs(shares - 0.5) <= 0.5).all(axis=1) & self.shape[rows, columns]
+        return np.asarray(held)
+
+
+class Depths(NamedTuple):
+    """What a pinhole camera saw. With a bent lens, `sources` gives each pixel's place in it."""
+
+    pose: Pose
+    lens: Lens
+    nearness: Floats  # 1 / depth, and 0 for the sky
+    sources: NDArray[np.uint32] | None = None
+
+
+class Label(NamedTuple):
+    name: str
+    box: Box
+
+
+def labels_in(depths: Depths, prints: Iterable[Print], least_px: int) -> list[Label]:
+    """Box each sign of which enough is seen, and which is large enough to be told from a speck."""
+    (eye_m, rotation), lens, nearness, sources = depths
+    first, per_column, per_row = map(np.array, pixel_rays(lens, rotation))
+    rays = first + np.arange(lens.height_px)[:, None, None] * per_row
+    rays = (rays + np.arange(lens.width_px)[:, None] * per_column).reshape(-1, 3)
+    depths_m = 1 / nearness.ravel().clip(min=1e-3)
+    points_m = eye_m + rays * depths_m[:, None]
+    focal_px = lens.width_px / 2 / math.tan(lens.fov_rad / 2)
+    if sources is None:
+        sources = np.arange(nearness.size, dtype=np.uint32).reshape(nearness.shape)
+
+    labels = []
+    for sign in prints:
+        offset_m = sign.centre_m - eye_m
+        if offset_m @ sign.normal >= 0 or offset_m @ rotation[:, 0] < -sign.side_m:
+            continue
+        shows = sign.holds(points_m)[sources]
+        rows, columns = np.flatnonzero(shows.any(axis=1)), np.flatnonzero(shows.any(axis=0))
+        if min(len(rows), len(columns)) < least_px:
+            continue
+        pixels = np.unique(sources[shows])
+        slants = abs(rays[pixels] @ sign.normal).clip(min=1e-3)
+        seen_m2 = float(((depths_m[pixels] / focal_px) ** 2 / slants).sum())
+        if seen_m2 >= LEAST_SHARE_SEEN * sign.area_m2:
+            (left, top), (right, bottom) = (columns[0], rows[0]), (columns[-1] + 1, rows[-1] + 1)
+            sides_px = (left + right) / 2, (top + bottom) / 2, right - left, bottom - top
+            labels.append(Label(sign.name, Box(*map(float, sides_px))))
+    return labels
