@@ -13,7 +13,7 @@ from rescue_core.errors import InputError
 
 _NAMES = (  # of the modules in commands/, in the order of --help
     *("play", "serve", "bench", "compare", "replay", "report", "view", "erebus"),
-    *("world", "generate", "detect", "train"),
+    *("world", "generate", "dataset", "detect", "train"),
     *("robot", "teleop", "doctor", "calibrate"),
 )
 COMMANDS = tuple(import_module(f"rescue_bringup.commands.{name}") for name in _NAMES)

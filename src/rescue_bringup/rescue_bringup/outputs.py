@@ -24,6 +24,7 @@ class Kind(NamedTuple):
 
 
 PAGE = Kind("a web page", r"(?i)<(!doctype html|html)")
+DRAWING = Kind("an SVG drawing", r"(<\?xml.*?)?<svg")
 RESULT = Kind("a match's result", r'\{.*"(league|fingerprint)"')
 RESULTS = Kind("a bench's results", r'\[\s*(\]|\{.*"(league|fingerprint)")')
 SAVED_RUN = Kind("a saved run", r'\{\s*"format".*"saved"')
@@ -36,7 +37,9 @@ WORLDS = {
 }
 
 
-def check_output(path: Path, kind: Kind, inputs: Iterable[Path] = ()) -> None:
+def check_output(
+    path: Path, kind: Kind, inputs: Iterable[Path] = (), option: str = "--out"
+) -> None:
     """Refuse, before the work is done, to replace an input or a file of another kind."""
     try:
         if path.is_dir() or path.name == "..":
@@ -46,7 +49,9 @@ def check_output(path: Path, kind: Kind, inputs: Iterable[Path] = ()) -> None:
         if not (folder.is_dir() and os.access(folder, os.W_OK)):
             raise InputError(f"{path}: cannot be written: {folder} is not a writable folder")
         if path.exists() and not (path.is_file() and _is_of(kind, path)):
-            raise InputError(f"{path}: not replaced, as it is not {kind.name}; give another --out")
+            raise InputError(
+                f"{path}: not replaced, as it is not {kind.name}; give another {option}"
+            )
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from None
 
@@ -94,6 +99,22 @@ def claimed(folder: Path) -> Iterator[None]:
         yield
     finally:
         os.close(descriptor)
+
+
+@contextmanager
+def filled_at_once(folder: Path) -> Iterator[Path]:
+    """Yield a draft, whose files move into a new or empty folder only if all goes well."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(folder.iterdir()):
+            raise InputError(f"{folder}: not used, as it is not empty; give another --out")
+        draft = tempfile.TemporaryDirectory(prefix="unfinished-", dir=folder)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be used as a folder: {error.strerror}") from None
+    with draft as name:
+        yield Path(name)
+        for path in list(Path(name).iterdir()):
+            path.rename(folder / path.name)
 
 
 def _lock(descriptor: int) -> None:

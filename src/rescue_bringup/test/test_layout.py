@@ -18,9 +18,9 @@ LEAGUES = {"erebus", "maze"}
 # A part may import only those before it.
 ORDERS = {
     "rescue_bringup": "seasons paths plain_messages __init__ executables outputs node_lists "
-    "processes bags evaluation workshop commands cli benchmarks __main__",
-    "rescue_bringup.evaluation": "run_log reports controller viewer league erebus maze leagues "
-    "bag_account matches statistics",
+    "processes bags evaluation datasets library workshop commands cli benchmarks __main__",
+    "rescue_bringup.evaluation": "run_log reports camera_views controller viewer league erebus "
+    "maze leagues bag_account matches statistics",
 }
 
 

@@ -33,7 +33,8 @@ def draw_boxes(picture: Image, boxes: Iterable[tuple[Box, str, bool]]) -> Image:
         cv2.rectangle(picture, (columns.start, rows.start), (columns.stop, rows.stop), colour, pen)
         (width, _), _ = cv2.getTextSize(text, _FONT, _FONT_SCALE * pen, pen)
         left = max(min(columns.start, picture.shape[1] - width), 0)
-        base = max(rows.start, _LINE_PX * pen)
+        below = min(rows.stop + _LINE_PX * pen, len(picture))
+        base = rows.start if rows.start >= _LINE_PX * pen else below
         cv2.rectangle(picture, (left, base - _LINE_PX * pen), (left + width, base), colour, -1)
         cv2.putText(picture, text, (left, base - 3 * pen), _FONT, _FONT_SCALE * pen, (0, 0, 0), pen)
     return picture

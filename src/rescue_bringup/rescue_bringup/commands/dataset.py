@@ -23,7 +23,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
     add("--robot", type=Path, metavar="FILE", help="whose cameras take them (default: ours)")
     add("--rough", action="store_true", help="harsher light and lenses, which vary by seed")
     options.add_season(parser, options.FROM_THE_FILE)
-    options.add_condition(parser)
+    options.add_condition(parser, "glare=0")
     options.add_seed(parser, "fixes the frames")
 
 

@@ -42,7 +42,7 @@ class Dataset:
         self._request, first = request, request.paths[0]
         self.league = league = league_of(first)
         league.check_season(request.season)
-        worlds = {}
+        worlds: dict[str, Any] = {}
         for path in request.paths:
             if league_of(path) is not league:
                 raise InputError(f"{path}: not of the same league as {first}; make two datasets")
@@ -59,10 +59,12 @@ class Dataset:
             raise InputError(f"--frames: {len(self.worlds)} worlds need at least a frame each")
 
         self._studio = _STUDIOS[league.name]
-        self.robot_path = request.robot or config_dir() / "robots" / league.default_robot_in(season)
+        self.robot_path = request.robot or config_dir() / "robots" / league.default_robot_in(
+            self.season
+        )
         check_robot_league(self.robot_path, league.name)
         self._robot = self._studio.read_robot(self.robot_path)
-        self.conditions = checked_conditions(league, season, request.conditions)
+        self.conditions = checked_conditions(league, self.season, request.conditions)
         self.classes: list[str] = self._studio.classes(self.worlds[0])
         kept_back = max(round(_VALIDATION_SHARE * len(self.worlds)), int(len(self.worlds) > 1))
         self.splits = ["train"] * (len(self.worlds) - kept_back) + ["val"] * kept_back
@@ -81,7 +83,7 @@ class Dataset:
 
     def about(self) -> dict[str, object]:
         """Say how it was made."""
-        pairs = list(zip(self.worlds, self.splits, strict=True))
+        names, trained = [world.path.name for world in self.worlds], self.splits.count("train")
         return {
             "league": self.league.name,
             "season": self.season,
@@ -89,5 +91,6 @@ class Dataset:
             "robot": self.robot_path.name,
             "rough": self._request.rough,
             "conditions": self.conditions,
-            **{f"{name}_worlds": [w.path.name for w, s in pairs if s == name] for name in ("train", "val")},
+            "train_worlds": names[:trained],
+            "val_worlds": names[trained:],
         }

@@ -83,7 +83,7 @@ class SimulationStudio(Studio):
 
 @lru_cache(maxsize=1)
 def _places_m(world: World, radius_m: float) -> Floats:
-    """Return the places that the robot can drive to from the start: a flood fill round the walls."""
+    """Return the places that the robot can drive to from the start, by flood fill."""
     corner_xz = np.array(world.bounds.min_xz)
     per_tile = round(TILE_M / _CELL_M)
     has_floor = np.reshape([tile.floor and not tile.hole for tile in world.tiles], (-1, world.rows))

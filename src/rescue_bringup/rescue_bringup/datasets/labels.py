@@ -8,6 +8,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from rescue_perception.detection import Box
 from rescue_sim.engine.pose import Pose
 from rescue_sim.engine.raster import Lens, pixel_rays
 
-LEAST_SHARE_SEEN = 1 / 3
+_LEAST_SHARE_SEEN = 1 / 3
 _ON_THE_PRINT_M = 1e-6
 
 
@@ -39,16 +40,16 @@ class Print:
         axes_m = np.array([bottom_right - bottom_left, bottom_right - top_right])
         return cls(name, (bottom_left + top_right) / 2, axes_m, shape, relief_m)
 
-    @property
+    @cached_property
     def normal(self) -> Floats:
         outward = np.cross(self.axes_m[1], self.axes_m[0])
         return np.asarray(outward / np.linalg.norm(outward))
 
-    @property
+    @cached_property
     def side_m(self) -> float:
         return float(np.linalg.norm(self.axes_m[0]))
 
-    @property
+    @cached_property
     def area_m2(self) -> float:
         return self.side_m**2 * float(self.shape.mean())
 
@@ -78,30 +79,40 @@ class Label(NamedTuple):
 
 def labels_in(depths: Depths, prints: Iterable[Print], least_px: int) -> list[Label]:
     """Box each sign of which enough is seen, and which is large enough to be told from a speck."""
-    (eye_m, rotation), lens, nearness, sources = depths
-    first, per_column, per_row = map(np.array, pixel_rays(lens, rotation))
-    rays = first + np.arange(lens.height_px)[:, None, None] * per_row
-    rays = (rays + np.arange(lens.width_px)[:, None] * per_column).reshape(-1, 3)
-    depths_m = 1 / nearness.ravel().clip(min=1e-3)
-    points_m = eye_m + rays * depths_m[:, None]
-    focal_px = lens.width_px / 2 / math.tan(lens.fov_rad / 2)
-    if sources is None:
-        sources = np.arange(nearness.size, dtype=np.uint32).reshape(nearness.shape)
-
     labels = []
     for sign in prints:
-        offset_m = sign.centre_m - eye_m
-        if offset_m @ sign.normal >= 0 or offset_m @ rotation[:, 0] < -sign.side_m:
+        shows, areas_m2 = _pixels_on(sign, depths, least_px)
+        if not shows.any():
             continue
-        shows = sign.holds(points_m)[sources]
+        if depths.sources is not None:
+            is_used = np.zeros(shows.size, bool)
+            is_used[depths.sources] = True
+            areas_m2, shows = areas_m2[is_used[shows.ravel()]], shows.ravel()[depths.sources]
         rows, columns = np.flatnonzero(shows.any(axis=1)), np.flatnonzero(shows.any(axis=0))
-        if min(len(rows), len(columns)) < least_px:
-            continue
-        pixels = np.unique(sources[shows])
-        slants = abs(rays[pixels] @ sign.normal).clip(min=1e-3)
-        seen_m2 = float(((depths_m[pixels] / focal_px) ** 2 / slants).sum())
-        if seen_m2 >= LEAST_SHARE_SEEN * sign.area_m2:
+        is_enough = areas_m2.sum() >= _LEAST_SHARE_SEEN * sign.area_m2
+        if is_enough and min(len(rows), len(columns)) >= least_px:
             (left, top), (right, bottom) = (columns[0], rows[0]), (columns[-1] + 1, rows[-1] + 1)
             sides_px = (left + right) / 2, (top + bottom) / 2, right - left, bottom - top
             labels.append(Label(sign.name, Box(*map(float, sides_px))))
     return labels
+
+
+def _pixels_on(sign: Print, depths: Depths, least_px: int) -> tuple[Mask, Floats]:
+    """Return which of the pinhole's pixels show a sign, and how much of the wall each covers."""
+    (eye_m, rotation), lens, nearness, _ = depths
+    focal_px = lens.width_px / 2 / math.tan(lens.fov_rad / 2)
+    shows, offset_m = np.zeros(nearness.shape, bool), sign.centre_m - eye_m
+    depth_m, reach_m = offset_m @ rotation[:, 0], sign.side_m + sign.relief_m
+    is_speck = (depth_m - reach_m) * least_px > 2 * reach_m * focal_px
+    if offset_m @ sign.normal >= 0 or depth_m < -reach_m or is_speck:
+        return shows, np.empty(0)
+    # Most pixels can be ruled out by their depth alone.
+    farthest, nearest = 1 / (depth_m + reach_m), 1 / max(depth_m - reach_m, 1e-9)
+    rows, columns = np.nonzero((nearness > farthest) & (nearness < nearest))
+    first, per_column, per_row = map(np.array, pixel_rays(lens, rotation))
+    rays = first + rows[:, None] * per_row + columns[:, None] * per_column
+    depths_m = 1 / nearness[rows, columns]
+    held = sign.holds(eye_m + rays * depths_m[:, None])
+    shows[rows[held], columns[held]] = True
+    slants = abs(rays[held] @ sign.normal).clip(min=1e-3)
+    return shows, (depths_m[held] / focal_px) ** 2 / slants

@@ -31,7 +31,7 @@ _LEAST_MARGIN_M = 0.005
 
 class MazeStudio(Studio):
     reach_m = 0.5
-    least_px = 8
+    least_px = 10
 
     def __init__(
         self, world: Field, robot: MazeRobot, seed: int, rough: bool, fixed: Mapping[str, Any]
@@ -92,7 +92,8 @@ def _places_m(field: Field, robot: MazeRobot, random: np.random.Generator) -> Fl
     tiles = [
         tile
         for tile in field.tiles.values()
-        if tile is field.start or (tile in field.reachable and not (tile.slope_kind or tile.obstacle))
+        if tile is field.start
+        or (tile in field.reachable and not (tile.slope_kind or tile.obstacle))
     ]
     face_m = (field.sizes.tile_m - field.sizes.wall_m) / 2
     play_m = max(face_m - robot.body.sweep_radius_m, _LEAST_MARGIN_M)

@@ -56,14 +56,14 @@ class Studio(ABC):
         return Pose.on_floor(x_m, y_m, random.uniform(0, math.tau), z_m)
 
     def _aimed(self, number: int, random: np.random.Generator) -> Pose:
-        sign, camera = self.prints[random.integers(len(self.prints))], self.cameras[number]
+        sign, camera = self.prints[int(random.integers(len(self.prints)))], self.cameras[number]
         offsets_m = self.places_m - sign.centre_m
         ranges_m = np.hypot(offsets_m[:, 0], offsets_m[:, 1])
         suits = (offsets_m @ sign.normal > _LEAST_FACING * ranges_m) & (ranges_m < self.reach_m)
         suits &= (offsets_m[:, 2] < 0) & (offsets_m[:, 2] > -_SAME_LEVEL_M)
         if not suits.any():
             return self._anywhere(random)
-        weights = 1 / ranges_m[suits]  # there are more far places than near ones
+        weights = ranges_m[suits] ** -2  # there are more far places, but near views show more
         place_m = random.choice(self.places_m[suits], p=weights / weights.sum())
         yaw_rad = 0.0
         half_view_rad = math.atan(_across_px(camera) / 2 / camera.focal_px)

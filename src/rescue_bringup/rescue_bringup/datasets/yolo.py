@@ -1,5 +1,6 @@
 """Writes frames in the layout that Ultralytics' YOLO trains on, with a sheet to look at."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -16,7 +17,7 @@ from .studio import Frame
 FORMAT = 1
 SHEET = "contact_sheet.png"
 _SHEET_COLUMNS, _SHEET_FRAMES = 8, 48
-_CELL_PX, _GAP_PX = 200, 4
+_CELL_PX, _GAP_PX = 200, 4  # a cell has the area of a square with this side
 
 
 class YoloFolder:
@@ -55,7 +56,7 @@ class YoloFolder:
         self._write("data.yaml", yaml.safe_dump(document, sort_keys=False).encode())
         columns = min(_SHEET_COLUMNS, len(self._cells))
         height_px, width_px = np.max([cell.shape[:2] for cell in self._cells], axis=0) + _GAP_PX
-        rows = -(-len(self._cells) // columns)
+        rows = math.ceil(len(self._cells) / columns)
         sheet = np.full((rows * height_px, columns * width_px, 3), 255, np.uint8)
         for number, cell in enumerate(self._cells):
             top, left = np.multiply(divmod(number, columns), (height_px, width_px))
@@ -69,7 +70,7 @@ class YoloFolder:
 
 
 def _cell(frame: Frame) -> Image:
-    zoom = _CELL_PX / max(frame.bgr.shape[:2])
+    zoom = _CELL_PX / math.sqrt(math.prod(frame.bgr.shape[:2]))
     method = cv2.INTER_NEAREST if zoom > 1 else cv2.INTER_AREA
     picture = cv2.resize(frame.bgr, None, fx=zoom, fy=zoom, interpolation=method)
     boxes = ((box.scaled(zoom), name, not name.startswith("fake_")) for name, box in frame.labels)

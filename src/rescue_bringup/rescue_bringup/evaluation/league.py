@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rescue_bringup.bags.recording import Recording
+from rescue_bringup.evaluation.reports.drawing import Plan
 from rescue_bringup.evaluation.reports.truth import Truth
 from rescue_bringup.evaluation.run_log.model import RunLog
 from rescue_bringup.seasons import FIRST_SEASON
@@ -153,6 +154,21 @@ class League(ABC, Generic[WorldT]):
     @abstractmethod
     def feature_rows(self, description: Json) -> Rows:
         """Return the lines of a world's summary that only this league has."""
+
+    def plan(self, world: WorldT) -> Plan:
+        """Return what is needed to draw a world."""
+        raise InputError(f"--draw: the {self.name} league has no drawings")
+
+    def describe_robot(self, path: Path, season: int) -> Json:
+        """Return what a robot file holds, and what each of its cameras sees."""
+        raise InputError(f"{path}: the {self.name} league cannot describe a robot")
+
+    def robot_rows(self, description: Json) -> Rows:
+        """Return the lines of a robot's summary that only this league has."""
+        return []
+
+    def check_playable(self, world: WorldT) -> None:
+        """Refuse a world that can be described, but not built."""
 
     @abstractmethod
     def enter(

@@ -67,10 +67,8 @@ def matrix_of_grid(
     """Return the matrix with half walls, curves, obstacles and Area 4, as our own robot sends."""
     lattice, cells, walls = grid.snapshot()
     ours = [
-        Token(
-            token.id, *inputs.pose_from((token.x, token.z, token.yaw)), token.code, token.p_real, 1
-        )
-        for token in tokens
+        Token(one.id, *inputs.pose_from((one.x, one.z, one.yaw)), one.code, one.p_real, 1.0)
+        for one in tokens
     ]
     matrix = build_matrix(lattice, cells, walls, floor_tiles(floors or {}, lattice), ours)
     return list(matrix.tolist())

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from rescue_bringup.evaluation.controller.sources import folder_digest
-from rescue_bringup.evaluation.erebus.truth import simulation_truth
+from rescue_bringup.evaluation.erebus.truth import simulation_plan, simulation_truth
+from rescue_bringup.evaluation.reports.drawing import Plan
 from rescue_bringup.evaluation.reports.svg import ORIGIN
 from rescue_bringup.evaluation.reports.truth import Clock
 from rescue_bringup.seasons import FIRST_SEASON
@@ -27,7 +28,7 @@ from rescue_sim.erebus.worlds.loader import MAX_WORLD_BYTES, load_world
 from rescue_sim.erebus.worlds.model import Placement, World
 
 from ..league import Entry, Figure, Json, League, Played, Progress, Rows, Setup, Start
-from . import analysis
+from . import analysis, robot_description
 from .description import describe_world
 
 STEPS_PER_PATH_POINT = 10
@@ -50,7 +51,7 @@ class SimulationLeague(League[World]):
         return generate_world(*size, seed, season, Choices(**choices))
 
     def add_contact_tiles(self, path: Path, seed: int) -> str:
-        _check_presets(load_world(path))  # without its walls, nobody knows what can be reached
+        self.check_playable(load_world(path))  # without its walls, nobody knows what can be reached
         return add_contact_tiles(read_text(path, MAX_WORLD_BYTES), path, seed)
 
     def read_world(self, path: Path, season: int | None = None) -> World:
@@ -93,6 +94,22 @@ class SimulationLeague(League[World]):
             rows.append(("Contact tiles", f"{len(description['contacts'])}{where}"))
         return rows
 
+    def plan(self, world: World) -> Plan:
+        return simulation_plan(world)
+
+    def describe_robot(self, path: Path, season: int) -> Json:
+        return robot_description.describe_robot(path, season)
+
+    def robot_rows(self, description: Json) -> Rows:
+        return robot_description.robot_rows(description)
+
+    def check_playable(self, world: World) -> None:
+        if world.missing_presets:
+            raise InputError(
+                f"{world.path}: cannot be played without the Area 4 preset "
+                f"../protos/{world.missing_presets[0]}.proto; put it in Erebus's game/worlds/"
+            )
+
     def enter(
         self,
         world: World,
@@ -105,7 +122,7 @@ class SimulationLeague(League[World]):
         from rescue_bringup.node_lists.parameters import load_parameters
         from rescue_drivers.erebus.requirements import check_drivable, driving_notices
 
-        _check_presets(world)
+        self.check_playable(world)
         design = load_design(robot_path)
         check_drivable(design, robot_path)
         parameters = load_parameters(params_path, strategy)
@@ -113,7 +130,7 @@ class SimulationLeague(League[World]):
         return Entry(design, parameters, parameters["planner"]["strategy"], driving_notices(design))
 
     def enter_controller(self, world: World, robot_path: Path | None, name: str) -> Entry:
-        _check_presets(world)
+        self.check_playable(world)
         design = load_design(robot_path) if robot_path else default_robot()
         return Entry(design, {}, name, design.notices)
 
@@ -176,11 +193,3 @@ class SimulationLeague(League[World]):
         truth = replace(truth, reports=reports, prints=prints)
         ticks, run_log = (len(poses), logger.run_log()) if logger else (outcome.steps, None)
         return Played(result, cpu_time_s, match.cpu_time_s, ticks, truth, run_log)
-
-
-def _check_presets(world: World) -> None:
-    if world.missing_presets:
-        raise InputError(
-            f"{world.path}: cannot be played without the Area 4 preset "
-            f"../protos/{world.missing_presets[0]}.proto; put it in Erebus's game/worlds/"
-        )

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rescue_bringup.evaluation.reports.drawing import Plan
 from rescue_bringup.evaluation.reports.markup import Html, join, tag
 from rescue_bringup.evaluation.reports.svg import ORIGIN, SvgCanvas
 from rescue_bringup.evaluation.reports.truth import DECOY, Clock, Layer, Sign, Truth
@@ -16,6 +17,7 @@ from rescue_sim.erebus.worlds import model
 from rescue_sim.erebus.worlds.solids import FLOOR_Y_M, Mesh, Solid, outline
 from rescue_sim.erebus.worlds.tiles import CONTACT_COLOUR
 
+from .description import describe_sign
 from .matrix import matrix_section
 
 CANVAS = SvgCanvas(TILE_M)
@@ -29,22 +31,32 @@ _CONTACT_LEGEND = " Cyan ones are contact tiles."
 _CONTACT_FILL = "#7fe3e3"
 
 
-def simulation_truth(world: model.World, result: dict[str, Any], clock: Clock) -> Truth:
+def simulation_plan(world: model.World) -> Plan:
     lowest_first = sorted(world.solids, key=lambda solid: solid.surface in SOLID_FILLS)
-    start = world.start
-    scenery = join([*map(_solid, lowest_first), CANVAS.start((start.x, -start.z))])
+    scenery = join([*map(_solid, lowest_first), CANVAS.start((world.start.x, -world.start.z))])
+    points = (describe_sign(world, token)["max_points"] for token in world.tokens)
     signs = [
-        _sign(world, token, told["fate"], f"type {token.code}, {told['max_points']:g} points")
-        for token, told in zip(world.tokens, result["tokens"], strict=True)
+        _sign(world, token, "", f"type {token.code}, {worth:g} points")
+        for token, worth in zip(world.tokens, points, strict=True)
     ]
     signs += [_sign(world, fake, DECOY, "no points") for fake in world.fakes]
+    corners_m = _plan_m([world.bounds.min_xz, world.bounds.max_xz])
+    legend = LEGEND + _CONTACT_LEGEND * bool(world.contacts)
+    return Plan(CANVAS, corners_m, [Layer("The field", scenery)], signs, legend)
+
+
+def simulation_truth(world: model.World, result: dict[str, Any], clock: Clock) -> Truth:
+    plan, start = simulation_plan(world), world.start
+    signs = plan.signs
+    for number, told in enumerate(result["tokens"]):
+        signs[number] = signs[number]._replace(fate=told["fate"])
     time_s, x, z, yaw_rad = np.array(result["path"] or [(0, start.x, start.z, start.yaw_rad)]).T
     return Truth(
         result,
         CANVAS,
-        corners_m=_plan_m([world.bounds.min_xz, world.bounds.max_xz]),
-        layers=[Layer("The field", scenery)],
-        legend=LEGEND + _CONTACT_LEGEND * bool(world.contacts),
+        corners_m=plan.corners_m,
+        layers=plan.layers,
+        legend=plan.legend,
         signs=signs,
         track=np.column_stack((time_s, x, -z, yaw_rad + math.pi / 2, np.zeros_like(x))),
         robot_frame=ORIGIN,

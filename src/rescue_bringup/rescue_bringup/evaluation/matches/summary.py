@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
+from rescue_bringup.evaluation.camera_views import camera_rows
 from rescue_bringup.evaluation.league import Figure, Rows
 from rescue_bringup.evaluation.leagues import LEAGUES
 from rescue_bringup.seasons import FIRST_SEASON, season_text
@@ -41,6 +42,13 @@ def world_summary(world: dict[str, Any]) -> str:
         ("Max score", f"{world['max_score']:.2f}"),
     ]
     return text_table(rows)
+
+
+def robot_summary(robot: dict[str, Any]) -> str:
+    rows: Rows = [("Robot", robot["robot"]), ("Season", _season(robot))]
+    rows += LEAGUES[robot["league"]].robot_rows(robot)
+    rows += [row for camera in robot["cameras"] for row in camera_rows(camera)]
+    return text_table([tuple("".join(filter(str.isprintable, c)) for c in row) for row in rows])
 
 
 def fixed_text(result: Result) -> str:

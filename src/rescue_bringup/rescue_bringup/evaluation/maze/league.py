@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from rescue_bringup.evaluation.maze.truth import maze_truth
+from rescue_bringup.evaluation.maze.truth import maze_plan, maze_truth
+from rescue_bringup.evaluation.reports.drawing import Plan
 from rescue_bringup.seasons import FIRST_SEASON, MAZE_ROBOTS
 from rescue_core.geometry import Pose
 from rescue_core.maze.robot import load_maze_robot
@@ -24,7 +25,7 @@ from rescue_sim.maze.seasons import SEASONS
 
 from .. import league
 from ..league import Entry, Figure, Json, League, Played, Progress, Rows, Setup
-from . import analysis
+from . import analysis, robot_description
 from .description import describe_field
 from .fitness import flaws_of
 from .walls import walls_right
@@ -77,6 +78,18 @@ class MazeLeague(League[Field]):
             ("Terrain", counts("ramps", "stairs", "bumps", "obstacles")),
         ]
 
+    def plan(self, world: Field) -> Plan:
+        return maze_plan(world)
+
+    def describe_robot(self, path: Path, season: int) -> Json:
+        return robot_description.describe_robot(path, season)
+
+    def robot_rows(self, description: Json) -> Rows:
+        return robot_description.robot_rows(description)
+
+    def check_playable(self, world: Field) -> None:
+        world.check_buildable()
+
     def enter(
         self,
         world: Field,
@@ -85,7 +98,7 @@ class MazeLeague(League[Field]):
         strategy: str | None,
         time_limit_s: int | None = None,
     ) -> Entry:
-        world.check_buildable()
+        self.check_playable(world)
         robot = load_maze_robot(robot_path)
 
         from rescue_bringup.node_lists.maze import match_parameters

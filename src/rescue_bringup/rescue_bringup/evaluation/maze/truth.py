@@ -2,11 +2,12 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
+from rescue_bringup.evaluation.reports.drawing import Plan
 from rescue_bringup.evaluation.reports.markup import Html, join, tag
 from rescue_bringup.evaluation.reports.svg import SvgCanvas
 from rescue_bringup.evaluation.reports.truth import DECOY, Clock, Layer, Sign, Truth
@@ -29,33 +30,39 @@ _FACE_LABELS = {"sad": ":(", "neutral": ":|", "happy": ":)"}
 _ODD_FACE_LABEL = ":?"
 KIT_RADIUS_M = 0.012
 LEGEND = (
-    "Arrows point uphill; ≡ is stairs and ~ a bump. Yellow tiles are floating, pink ones are the "
-    "dangerous zone, and orange dots are kits."
+    "Arrows point uphill; ≡ is stairs and ~ a bump. Yellow tiles are floating, and pink ones are "
+    "the dangerous zone."
 )
 
 
+def maze_plan(field: Field, kits_m: Sequence[list[float]] = ()) -> Plan:
+    layers, layer_of = _layers(field), _layer_numbers(field)
+    signs = [_sign(s, layer_of[s.tile], "", f"needs {s.kits} kits") for s in field.victims]
+    signs += [_sign(fake, layer_of[fake.tile], DECOY, "no points") for fake in field.fakes]
+    titles = ["The field", *["The field's upper deck"] * (len(layers) - 1)]
+    corners = np.array([(-0.5, 0.5), (field.columns - 0.5, 0.5 - field.rows)])
+    drawn = [
+        Layer(t, join(_scenery(field, tiles, kits_m)))
+        for t, tiles in zip(titles, layers, strict=True)
+    ]
+    return Plan(SvgCanvas(field.sizes.tile_m), corners * field.sizes.tile_m, drawn, signs, LEGEND)
+
+
 def maze_truth(field: Field, result: dict[str, Any], robot_frame: Pose) -> Truth:
-    layers = _layers(field)
-    layer_of = {tile: number for number, tiles in enumerate(layers) for tile in tiles}
-    signs = []
-    for victim, told in zip(field.victims, result["tokens"], strict=True):
+    plan, layer_of = maze_plan(field, result["kits"]), _layer_numbers(field)
+    signs = plan.signs
+    for number, (victim, told) in enumerate(zip(field.victims, result["tokens"], strict=True)):
         # A robot has only so many kits, so a victim may go without at no loss.
         is_short = told["kits"] < told["kits_needed"] and result["losses"]["kits"]
         fate = "short_of_kits" if told["fate"] == "found" and is_short else told["fate"]
         worth = f"{told['points']} points, {told['kits']} of {told['kits_needed']} kits"
-        signs.append(_sign(victim, layer_of[victim.tile], fate, worth))
-    signs += [_sign(fake, layer_of[fake.tile], DECOY, "no points") for fake in field.fakes]
-    titles = ["The field", *["The field's upper deck"] * (len(layers) - 1)]
+        signs[number] = _sign(victim, layer_of[victim.tile], fate, worth)
     return Truth(
         result,
-        SvgCanvas(field.sizes.tile_m),
-        corners_m=np.array([(-0.5, 0.5), (field.columns - 0.5, 0.5 - field.rows)])
-        * field.sizes.tile_m,
-        layers=[
-            Layer(title, join(_scenery(field, tiles, result["kits"])))
-            for title, tiles in zip(titles, layers, strict=True)
-        ],
-        legend=LEGEND,
+        plan.canvas,
+        corners_m=plan.corners_m,
+        layers=plan.layers,
+        legend=f"{plan.legend} Orange dots are kits.",
         signs=signs,
         track=np.array([*_track(field, layer_of, result["path"])]),
         robot_frame=robot_frame,
@@ -71,6 +78,10 @@ def _layers(field: Field) -> list[list[Tile]]:
         layers[below[tile.centre_m]].append(tile)
         below[tile.centre_m] += 1
     return list(layers.values())
+
+
+def _layer_numbers(field: Field) -> dict[Tile, int]:
+    return {tile: number for number, tiles in enumerate(_layers(field)) for tile in tiles}
 
 
 def _sign(sign: model.Sign, layer: int, fate: str, worth: str) -> Sign:
@@ -92,7 +103,7 @@ def _track(
         yield time_s, x_m, y_m, yaw_rad, layer_of[tile]
 
 
-def _scenery(field: Field, tiles: list[Tile], kits_m: list[list[float]]) -> Iterator[Html]:
+def _scenery(field: Field, tiles: list[Tile], kits_m: Sequence[list[float]]) -> Iterator[Html]:
     canvas = SvgCanvas(field.sizes.tile_m)
     for tile in tiles:
         yield canvas.square(tile.centre_m, "tile", fill=_fill(field, tile))
