@@ -39,8 +39,7 @@ class Visit:
 
     @property
     def floor(self) -> Floor | None:
-        (floor, votes), *_ = self.floor_votes.most_common(1) or [(None, 0)]
-        return floor if votes >= _SURE_VOTES else None
+        return next((f for f, n in self.floor_votes.most_common(1) if n >= _SURE_VOTES), None)
 
     def weigh_wall(self, side: Side, evidence: float) -> None:
         total = self.evidence.get(side, 0.0) + evidence

@@ -67,7 +67,7 @@ class Odometry:
         self._gyro_turned_rad = self._wheels_turned_rad = 1.0
         self._efforts: deque[_Effort] = deque(maxlen=SNAG_TICKS)
         self._pitches_rad: deque[float] = deque(maxlen=_ROCKING_TICKS)
-        self._snagged_on = self._free_ticks = 0
+        self._snagged_on = self._free_ticks = self._jammed_ticks = 0
 
     def update(
         self, time_s: float, wheels_rad: Sequence[float], attitude: Attitude | None
@@ -100,6 +100,9 @@ class Odometry:
         self._efforts.append(_Effort(duration_s, travel_m, wheel_turn_rad, turn_rad))
         if left_m * right_m < 0 and self._is_jammed():
             travel_m = 0.0
+            self._jammed_ticks = SNAG_TICKS
+        else:
+            self._jammed_ticks -= 1
         self._pitches_rad.append(pitch_rad)
         is_climbing = -pitch_rad * math.copysign(1.0, travel_m) > LEVEL_TILT_RAD
         return Motion(
@@ -141,6 +144,10 @@ class Odometry:
         grip = self._gyro_turned_rad / self._wheels_turned_rad
         return abs(lately.turn_rad) < _JAM_SHARE * grip * abs(lately.wheel_turn_rad)
 
+    def _is_straight(self) -> bool:
+        latest = self._efforts[-1]
+        return abs(latest.travel_m) > SNAG_RADIUS_M / 2 * abs(latest.wheel_turn_rad)
+
     def _is_rocking(self) -> bool:
         changes_rad = [after - before for before, after in pairwise(self._pitches_rad)]
         return sum(map(abs, changes_rad)) - abs(sum(changes_rad)) > _ROCKING_RAD
@@ -153,6 +160,7 @@ class Odometry:
             and abs(lately.travel_m) < SNAG_RADIUS_M * abs(lately.wheel_turn_rad)
             and lately.turn_rad / lately.wheel_turn_rad < SNAG_SHARE
             and lately.travel_m * travel_m > 0
+            and (self._jammed_ticks <= 0 or not self._is_straight())  # a charge out of a jam
         )
         self._snagged_on, self._free_ticks = 0, self._free_ticks + 1
         if not is_snagged:

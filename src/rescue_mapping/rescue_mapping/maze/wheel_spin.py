@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Sequence
+from statistics import median
 
 from rescue_core.maze.robot import TOF_CONE_RAD, Tof
 from rescue_core.maze.state import LEVEL_TILT_RAD
@@ -10,6 +11,7 @@ from rescue_mapping.maze.odometry import Motion
 
 _TICKS = 8
 _BEHIND_RAD = 0.3
+_REACH = 0.75 / math.tan(TOF_CONE_RAD / 2)  # in heights of the sensor
 _LEAST_TRAVEL_M = 0.07
 _MOST_SWAY_RAD = 0.07  # any more, and the beam sweeps over the floor
 _LEAST_GAIN = 0.25  # of the range, for each metre that the wheels roll
@@ -20,7 +22,7 @@ class WheelSpinDetector:
     def __init__(self, tofs: Sequence[Tof]) -> None:
         behind = [i for i, tof in enumerate(tofs) if abs(tof.yaw_rad) > math.pi - _BEHIND_RAD]
         # From further off, the echo may come from the ramp under the robot, which never recedes.
-        self._reaches_m = {i: tofs[i].z_m / math.tan(TOF_CONE_RAD / 2) for i in behind}
+        self._reaches_m = {i: _REACH * tofs[i].z_m for i in behind}
         self._recent: deque[tuple[float, float, float]] = deque(maxlen=_TICKS)
         self._counted_m: deque[float] = deque(maxlen=_TICKS)  # and not yet taken back
         self._is_spinning = False
@@ -46,7 +48,7 @@ class WheelSpinDetector:
             return False
         travels_m, pitches_rad, ranges_m = zip(*self._recent, strict=True)
         half = _TICKS // 2
-        gain_m = (sum(ranges_m[half:]) - sum(ranges_m[:half])) / half
+        gain_m = median(ranges_m[half:]) - median(ranges_m[:half])
         return bool(
             sum(travels_m) > _LEAST_TRAVEL_M
             and max(pitches_rad) - min(pitches_rad) < slack * _MOST_SWAY_RAD

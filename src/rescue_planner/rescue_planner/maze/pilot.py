@@ -23,6 +23,7 @@ SHUFFLE_M = 0.035
 _EDGE_GAP_M, _STOPPING_S = 0.015, 0.1  # any nearer to blue, it might touch it without a stop
 _WALL_END_M = 0.04  # so near to an edge, what stops the robot is rather the end of a wall
 _RUN_UP_M = 0.11
+_ASTRAY_M = 0.05  # too far off its line to steer back within a tile
 ON_LINE_M = 0.015  # further aside, what stops the robot may be the end of a wall
 MOST_FAILURES = 4  # on one tile, before it counts as impassable
 MOST_RESTARTS = 2  # the same, for lacks of progress on the way onto it
@@ -132,9 +133,18 @@ class Pilot(Motion):
         yield from self._wait_on_blue()
         if self.memory.failures[self.target] >= LOST_FAILURES:
             yield from self.stand(HELP_S)
-        elif self.now.tile == origin and abs(self.off_line_m(origin, side)) > 2 * ON_LINE_M:
-            yield from self.slide(origin, -SHUFFLE_M)  # steers back onto the line
+        elif self.now.tile == origin:
+            yield from self._regain_line(side)
         return False
+
+    def _regain_line(self, side: Side) -> Script[None]:
+        tile = self.now.tile
+        aside_m = self.off_line_m(tile, side)
+        if abs(aside_m) > _ASTRAY_M and not (self.has_obstacle(tile) or self.is_tight(tile)):
+            if (yield from self.spin(side.right if aside_m > 0 else side.left)):
+                yield from self.slide(tile)
+        elif abs(aside_m) > 2 * ON_LINE_M:
+            yield from self.slide(tile, -SHUFFLE_M)  # steers back onto the line
 
     def _advance(self, origin: Tile, side: Side, shun_blue: bool) -> Script[bool]:
         """Drive on until the next move is due, or until the way is found closed."""
