@@ -10,8 +10,11 @@ import signal
 import subprocess
 import sys
 import time
+from importlib.util import find_spec
 from pathlib import Path
 
+import cv2
+import numpy as np
 import psutil
 import pytest
 from rosbags.highlevel import AnyReader
@@ -68,13 +71,18 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("laptop") / "équipe 1"
     (folder / "robot").mkdir(parents=True)
     (folder / "robot/main.py").write_text(DRIVER)
-    rescue(folder, "generate --league simulation --size 4x4 --season 2027 --out w.wbt")
+    # A stored world, so that the events stay the same when the generator changes.
+    (folder / "w.wbt").write_bytes((Path(__file__).parent / "laptop.wbt").read_bytes())
     return folder
 
 
 @pytest.fixture(scope="module")
 def printed(folder):
     return rescue(folder, "play w.wbt --controller robot/main.py --record --out played")
+
+
+def run_python(*words):
+    subprocess.run([sys.executable, *words], input=b"", capture_output=True, check=True)
 
 
 def rescue(folder, words, status=0):
@@ -113,6 +121,12 @@ def test_its_bag_opens_in_other_tools_and_in_ours(folder, printed):
     assert all(last[f"/camera_{n}/image_raw"].data.std() > 0 for n in range(3))
     rescue(folder, "report played --out bag.html")
     assert "main.py" in (folder / "bag.html").read_text("utf-8")
+
+
+@pytest.mark.skipif(not find_spec("rerun"), reason="needs the extra `view`")
+def test_its_bag_opens_in_the_viewer(folder, printed, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(folder.parent))
+    run_python("-m", "rerun_cli", "analytics", "disable")
     rescue(folder, "view played --save run.rrd")
     assert (folder / "run.rrd").stat().st_size > 50_000
 
@@ -131,6 +145,9 @@ def test_a_bench_and_the_other_tools(folder):
     assert events_in(folder / "bench/w-seed0") == EVENTS
     assert "Wrote" in rescue(folder, "compare bench bench")
     assert "Max score" in rescue(folder, "generate --league maze --out field.json")
+    assert json.loads(rescue(folder, "world w.wbt --json"))["season"] == 2027
+    cv2.imwrite(str(picture := folder.parent / "blank.png"), np.full((40, 64, 3), 200, np.uint8))
+    assert "blank.png" in rescue(folder, f"detect ../{picture.name}")
 
 
 @not_on_linux
@@ -174,7 +191,7 @@ def test_ctrl_c_ends_the_controller_and_its_children(folder, command):
             log = "".join(f.read_text() for f in (folder / words[-1]).rglob("controller.log"))
         family = [psutil.Process(int(pid)) for pid in log.split()[1:]]
         if WINDOWS:
-            subprocess.run([sys.executable, "-c", PRESS_CTRL_C, str(run.pid)], check=True, **pipes)
+            run_python("-c", PRESS_CTRL_C, str(run.pid))
         else:
             os.killpg(run.pid, signal.SIGINT)
         complaint = run.communicate(timeout=deadline_s - time.monotonic())[1]

@@ -1,6 +1,8 @@
 """What reaches Rerun, read back from its files."""
 
 import json
+import subprocess
+import sys
 from collections import defaultdict
 from pathlib import Path
 
@@ -30,6 +32,14 @@ robot.getDevice("emitter").send(b"L")
 while True:
     robot.step(32)
 """
+
+
+@pytest.fixture(scope="module", autouse=True)
+def no_usage_reports(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+        subprocess.run([sys.executable, "-m", "rerun_cli", "analytics", "disable"], check=True)
+        yield
 
 
 @pytest.fixture(autouse=True)
