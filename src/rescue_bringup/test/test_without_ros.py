@@ -141,13 +141,14 @@ def test_the_bag_of_a_maze_robot_gets_its_report(folder):
 
 @not_on_linux
 def test_a_bench_and_the_other_tools(folder):
-    rescue(folder, "bench w.wbt --controller robot/main.py --jobs 1 --out bench")
+    run_python("-m", "venv", "--without-pip", str(folder / "env"))  # which has nothing of ours
+    rescue(folder, "bench w.wbt --controller robot/main.py --python env --jobs 1 --out bench")
     assert events_in(folder / "bench/w-seed0") == EVENTS
     assert "Wrote" in rescue(folder, "compare bench bench")
     assert "Max score" in rescue(folder, "generate --league maze --out field.json")
     assert json.loads(rescue(folder, "world w.wbt --json"))["season"] == 2027
     cv2.imwrite(str(picture := folder.parent / "blank.png"), np.full((40, 64, 3), 200, np.uint8))
-    assert "blank.png" in rescue(folder, f"detect ../{picture.name}")
+    assert "blank.png" in rescue(folder, f"detect --league maze ../{picture.name}")
 
 
 @not_on_linux

@@ -40,9 +40,9 @@ class _PosixFamily:
             os.close(descriptor)
 
     @staticmethod
-    def new_channel() -> tuple[int, int]:
-        """Return the end to read and the end to write."""
-        return os.pipe()
+    def number_of(channel: int) -> int:
+        """Return the number by which the new process knows this end of a pipe."""
+        return channel
 
     def wait_for(self, sources: Sequence[Any], timeout_s: float) -> list[Any]:
         """Pass on the output, and return the sources to read. Raise `EOFError` once it ended."""

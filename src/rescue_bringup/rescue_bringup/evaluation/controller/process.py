@@ -1,5 +1,6 @@
 """A Python controller's process: its start, its requests and output, and its end."""
 
+import os
 import pickle
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rescue_sim.erebus import webots
-from rescue_sim.erebus.webots.controller.process.remote import PICKLE_PROTOCOL, open_end
+from rescue_sim.erebus.webots.controller.process.remote import PICKLE_PROTOCOL
 from rescue_sim.erebus.webots.controller.process.windows import WINDOWS_VARIABLE
 
 from .family import Family
@@ -29,10 +30,11 @@ class ControllerProcess(AbstractContextManager["ControllerProcess"]):
     ) -> None:
         self.output = OutputLog(controller.log, on_output)
         self.status, self.cpu_time_s = 0, 0.0  # known once it has ended
-        (requests, their_requests), (their_replies, replies) = (Family.new_channel() for _ in "ab")
-        self._requests, self._replies = open_end(requests, "rb"), open_end(replies, "wb")
+        (requests, their_requests), (their_replies, replies) = os.pipe(), os.pipe()
+        self._requests, self._replies = os.fdopen(requests, "rb"), os.fdopen(replies, "wb")
         theirs = their_requests, their_replies
-        command = controller.python, Path(webots.__file__).parent, *theirs, seed, controller.script
+        words = *map(Family.number_of, theirs), seed, controller.script
+        command = controller.python, Path(webots.__file__).parent, *words
         variables = {"PYTHONHASHSEED": str(seed), **dict(controller.variables)}
         variables |= {WINDOWS_VARIABLE: "1"} if controller.windows else {"MPLBACKEND": "Agg"}
         if not controller.terminal:
@@ -44,7 +46,7 @@ class ControllerProcess(AbstractContextManager["ControllerProcess"]):
         self.status, self.cpu_time_s = self._family.end()
         self.output.close()
         self._requests.close()
-        with suppress(ConnectionError):
+        with suppress(OSError):
             self._replies.close()
 
     def next_request(self, timeout_s: float) -> Request | None:
@@ -52,11 +54,11 @@ class ControllerProcess(AbstractContextManager["ControllerProcess"]):
         if self._family.wait_for([] if self._requests.closed else [self._requests], timeout_s):
             try:
                 return Request(*pickle.load(self._requests))
-            except (EOFError, ConnectionError, pickle.UnpicklingError):
+            except (EOFError, pickle.UnpicklingError):
                 self._requests.close()
         return None
 
     def reply(self, answer: object) -> None:
-        with suppress(ConnectionError):
+        with suppress(OSError):
             self._replies.write(pickle.dumps(answer, PICKLE_PROTOCOL))
             self._replies.flush()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import pickle
-import socket
 import sys
 import threading
 from typing import Any, BinaryIO
@@ -16,20 +15,19 @@ from .drawing import flush_drawings
 PICKLE_PROTOCOL = 4
 
 
-def open_end(descriptor: int, mode: Any) -> BinaryIO:
-    """Open one end of a channel. Windows can wait only for a socket; elsewhere it is a pipe."""
+def _open_end(descriptor: int, mode: Any) -> BinaryIO:
+    """Open an inherited end of a pipe. On Windows its number is that of a handle."""
     if sys.platform == "win32":
-        with socket.socket(fileno=descriptor) as end:  # the file keeps it open
-            end.set_inheritable(False)
-            end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            return end.makefile(mode)
+        import msvcrt
+
+        descriptor = msvcrt.open_osfhandle(descriptor, 0)
     os.set_inheritable(descriptor, False)
     return os.fdopen(descriptor, mode)
 
 
 class RemoteLink:
     def __init__(self, requests_fd: int, replies_fd: int) -> None:
-        self._requests, self._replies = open_end(requests_fd, "wb"), open_end(replies_fd, "rb")
+        self._requests, self._replies = _open_end(requests_fd, "wb"), _open_end(replies_fd, "rb")
         self._lock = threading.RLock()
         self._owner = os.getpid()
         self._pace, self._thinking = Pace(), ThinkingTime()
