@@ -21,8 +21,9 @@ class GridFrame:
     def cells_at(self, points_m: Floats) -> tuple[Ints, Ints]:
         """Return the rows and columns under the points; those outside get the nearest border."""
         cells = np.rint((points_m - self.first_centre_m) / self.cell_m).astype(np.intp)
-        rows = np.minimum(np.maximum(cells[..., 1], 0), self.shape[0] - 1)
-        return rows, np.minimum(np.maximum(cells[..., 0], 0), self.shape[1] - 1)
+        np.maximum(cells, 0, out=cells)
+        rows, columns = self.shape
+        return np.minimum(cells[..., 1], rows - 1), np.minimum(cells[..., 0], columns - 1)
 
     def centres_m(self, rows: Ints, columns: Ints) -> Floats:
         return self.first_centre_m + np.stack((columns, rows), axis=-1) * self.cell_m

@@ -82,5 +82,10 @@ class TileLattice:
     def tiles_at(self, points_m: Floats) -> Ints:
         return np.rint((points_m - self.start_m) / TILE_M).astype(np.intp)
 
+    def tile_at(self, x_m: float, y_m: float) -> tuple[int, int]:
+        """For one point, this is several times quicker than `tiles_at`."""
+        start_x_m, start_y_m = self.start_m.tolist()
+        return round((x_m - start_x_m) / TILE_M), round((y_m - start_y_m) / TILE_M)
+
     def centres_m(self, tiles: Ints) -> Floats:
         return self.start_m + tiles * TILE_M

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -20,17 +20,20 @@ _NUMBERS: dict[str, _Copier] = {
 
 def copy_message(message: Any) -> Any:
     """The sender may then fill its own message again, while a reader still holds the copy."""
-    twin = object.__new__(type(message))  # the constructor would first build every default
-    for slot, copier in _copiers(type(message)):
-        setattr(twin, slot, copier(getattr(message, slot)))
-    return twin
+    message_type: Any = type(message)
+    return _message_copier(message_type)(message)
 
 
 @cache
-def _copiers(message_type: Any) -> list[tuple[str, _Copier]]:
+def _message_copier(message_type: Any) -> _Copier:
+    """Write a function with a line for each field, as `dataclasses` does. A loop is far slower."""
     fields = zip(message_type.get_fields_and_field_types(), message_type.SLOT_TYPES, strict=True)
     copiers = {f"_{name}": _copier(kind) for name, kind in fields}
-    return [(slot, copiers.get(slot, bool)) for slot in message_type.__slots__]  # one is a flag
+    scope: dict[str, Any] = {slot: copiers.get(slot, bool) for slot in message_type.__slots__}
+    lines = [f"twin.{slot} = {slot}(message.{slot})" for slot in scope]  # one slot is a flag
+    scope["blank"] = partial(object.__new__, message_type)  # the constructor builds every default
+    exec("\n ".join(["def copier(message):", "twin = blank()", *lines, "return twin"]), scope)
+    return scope["copier"]
 
 
 def _copier(kind: Any) -> _Copier:

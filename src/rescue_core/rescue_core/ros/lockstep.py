@@ -49,10 +49,11 @@ class TickGatherer:
         messages = self._waiting[stamp_ms]
         messages[topic.name] = message
         self._unheard.discard(topic.name)
-        if self._missing_at(stamp_ms):
-            if len(self._waiting) > _MOST_WAITING_TICKS:
-                del self._waiting[next(iter(self._waiting))]
-            return
+        for other in self._inputs:
+            if other.name not in messages and self._is_awaited(other, stamp_ms):
+                if len(self._waiting) > _MOST_WAITING_TICKS:
+                    del self._waiting[next(iter(self._waiting))]
+                return
         for older_ms in [ms for ms in self._waiting if ms <= stamp_ms]:
             del self._waiting[older_ms]  # an older tick that is still incomplete is given up
         self._on_tick(Tick(stamp_ms, messages))
@@ -67,8 +68,10 @@ class TickGatherer:
 
     def _missing_at(self, stamp_ms: int) -> list[Topic]:
         messages = self._waiting[stamp_ms]
-        missing = (t for t in self._inputs if t.name not in messages and t.is_due(stamp_ms))
-        return [t for t in missing if t.name not in self._unheard]
+        return [t for t in self._inputs if t.name not in messages and self._is_awaited(t, stamp_ms)]
+
+    def _is_awaited(self, topic: Topic, stamp_ms: int) -> bool:
+        return topic.is_due(stamp_ms) and topic.name not in self._unheard
 
 
 class Feedback:

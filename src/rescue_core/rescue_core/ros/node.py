@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 
@@ -95,9 +94,11 @@ class RescueNode(Node):
             return
 
         def tell_all(message: Any) -> None:
-            with suppress(Stalled):  # whoever raised it explains it; rclpy would print a traceback
+            try:
                 for listener in listeners:
                     listener(message)
+            except Stalled:  # whoever raised it explains it; rclpy would print a traceback
+                pass
 
         self._subscribe(topic, tell_all, topic.qos.depth)
 

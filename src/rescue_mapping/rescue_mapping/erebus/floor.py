@@ -32,11 +32,10 @@ class FloorMap:
 
     def drive_over(self, position_m: Floats) -> None:
         """Note that the floor here bears the robot."""
-        index = self._lattice.tiles_at(position_m)
-        tile = (int(index[0]), int(index[1]))
+        tile = self._lattice.tile_at(*position_m.tolist())
         if tile in self._driven:
             return
-        if abs(position_m - self._lattice.centres_m(index)).max() < DRIVEN_WITHIN_M:
+        if abs(position_m - self._lattice.centres_m(np.array(tile))).max() < DRIVEN_WITHIN_M:
             self._driven.add(tile)
             self._weigh(tile, Floor.PLAIN, MIN_WEIGHT)
 

@@ -60,8 +60,7 @@ class Memory:
         return [tile for tile in tiles if tile not in self.dead_contacts]
 
     def tile_at(self, point_m: Floats) -> Tile:
-        column, row = self.lattice.tiles_at(point_m).tolist()
-        return column, row
+        return self.lattice.tile_at(*point_m.tolist())
 
     def centre_of(self, tile: Tile) -> Floats:
         return self.lattice.centres_m(np.array(tile))
@@ -69,7 +68,7 @@ class Memory:
     def note_pose(self, pose: Pose) -> None:
         if math.dist(pose[:2], self._track[-2:]) > TRACK_STEP_M:
             self._track.extend(pose[:2])
-        tile = self.tile_at(pose.position_m)
+        tile = self.lattice.tile_at(pose.x_m, pose.y_m)
         if tile != self.tile:
             self.entries[tile] += 1
             self.tile = tile

@@ -116,7 +116,8 @@ class Physics:
         return Motion(place[:3], place[3:7], speeds[:3], spin)
 
     def _district_at(self, position_m: Array) -> tuple[int, int]:
-        return math.floor(position_m[0] / self._side_m), math.floor(position_m[1] / self._side_m)
+        x_m, y_m, _ = position_m.tolist()
+        return math.floor(x_m / self._side_m), math.floor(y_m / self._side_m)
 
     def _enter(self, district: tuple[int, int]) -> None:
         if district not in self._models:

@@ -63,6 +63,8 @@ class Drive:
         self._conditions = conditions
         self._forward_signs = [math.copysign(1.0, wheel.axle[1]) for wheel in wheels]
         self._obeyed = self._queued = [Command()] * len(wheels)
+        self._speeds: list[float] | None = None
+        self._controls: list[float] = []  # that give those speeds
         self.history = [Moment(self._physics.motion, (0.0,) * len(wheels))]
         self.relocations: set[int] = set()  # the ticks after which it was lifted
 
@@ -83,12 +85,13 @@ class Drive:
 
     def advance(self) -> None:
         angles = self.history[-1].wheel_angles_rad
-        speeds = [order.speed_at(angle) for order, angle in zip(self._obeyed, angles, strict=True)]
-        controls = self._with_slip(speeds)
-        if self._holds_heading:
-            first, second = map(operator.mul, controls, self._forward_signs)
-            controls.append((second - first) * WHEEL_RADIUS_M / self._track_m)
-        self._physics.step(controls, TICK_S)
+        speeds = list(map(Command.speed_at, self._obeyed, angles))
+        if speeds != self._speeds:
+            self._speeds, self._controls = speeds, self._with_slip(speeds)
+            if self._holds_heading:
+                first, second = map(operator.mul, self._controls, self._forward_signs)
+                self._controls.append((second - first) * WHEEL_RADIUS_M / self._track_m)
+        self._physics.step(self._controls, TICK_S)
         angles = tuple(angle + speed * TICK_S for angle, speed in zip(angles, speeds, strict=True))
         self.history.append(Moment(self._physics.motion, angles))
 

@@ -70,6 +70,7 @@ class SensorRig:
         self.random = np.random.default_rng(seed)
         self._protos = world.protos
         self._last_images: dict[Part, tuple[object, Bytes]] = {}  # a robot at rest sees the same
+        self._last_scan: tuple[object, object, Array] = None, None, np.empty(0)
         self._directions = lidar_directions(conditions.lidar_offset_rays)
         self._depth_pictures = None
         if conditions.lidar_pixels or conditions.ghost_points:
@@ -130,8 +131,10 @@ class SensorRig:
 
     def ranges(self, part: Part, pose: Pose) -> Array:
         """Return the lidar's layers x rays, in metres; infinity where out of range."""
-        ranges_m = self._scene.ranges(_mounted(part, pose), self._directions, 0.0, LIDAR_MAX_M)
-        ranges_m = np.minimum(ranges_m, self._own_ranges_m[part])
+        if self._last_scan[0] is not pose or self._last_scan[1] is not part:
+            cast_m = self._scene.ranges(_mounted(part, pose), self._directions, 0.0, LIDAR_MAX_M)
+            self._last_scan = pose, part, cast_m
+        ranges_m = np.minimum(self._last_scan[2], self._own_ranges_m[part])
         if self._depth_pictures:
             ranges_m = self._depth_pictures.ranges_m(ranges_m, LIDAR_MAX_M)
         if self.conditions.lidar_noise_m:
@@ -155,7 +158,8 @@ class SensorRig:
 
 def _key_of(pose: Pose) -> bytes:
     """Name a pose, ignoring the solver's tremor, which is far below a pixel."""
-    return (np.append(pose.position_m, pose.rotation) * 1e5).astype(np.int32).tobytes()
+    numbers = np.concatenate((pose.position_m, pose.rotation.ravel()))
+    return (numbers * 1e5).astype(np.int32).tobytes()
 
 
 def _mounted(part: Part, pose: Pose) -> Pose:

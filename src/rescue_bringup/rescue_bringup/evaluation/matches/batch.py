@@ -23,6 +23,8 @@ from .runner import RESULT_FILE, Result, play_match
 
 MAX_RESULT_BYTES = 100_000_000
 BAD_INPUT_STATUS = 2
+# DDS does not survive a fork, so matches are forked from a clean process that only imports.
+_START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
 _LOOK_S = 0.5  # on Windows, Ctrl-C does not end a wait
 
 
@@ -82,7 +84,8 @@ def plan(setups: Iterable[Setup[Any]], seeds: Sequence[int], out: Path) -> list[
 
 def play_all(jobs: Iterable[Job], at_once: int, finished: Callable[[Job, str], None]) -> None:
     """Play the jobs. `finished` gets each one, with why it failed or else an empty string."""
-    context = multiprocessing.get_context("spawn")  # DDS does not survive a fork
+    context: Any = multiprocessing.get_context(_START_METHOD)
+    context.set_forkserver_preload([f"{__package__}.preload"])
     waiting = deque(jobs)
     running: dict[BaseProcess, Job] = {}
     try:

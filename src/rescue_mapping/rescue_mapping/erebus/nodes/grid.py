@@ -63,7 +63,7 @@ class GridNode(ErebusNode):
         mapper.add_view(scan, pose, rules_for(tick[topics.BATTERY].present).victim_size_m)
         for topic, part in self._rangers.items():
             mapper.add_low_hits(distance_sensor_hits(part, tick[topic].range, scan), pose)
-        if pose.distance_to(self._mapped_at_m) > MIN_MOVE_M:
+        if topics.MAP.is_due(tick.stamp_ms) and pose.distance_to(self._mapped_at_m) > MIN_MOVE_M:
             self._mapped_at_m = pose.position_m
             low_scan = scan_from(tick[topics.SCAN_LOW], self._lidar_m)
             mapper.add_scan(scan, pose, up)

@@ -10,6 +10,12 @@ BLOCK_CELLS = 24  # the canvas grows by whole tiles
 NO_ROW = -1
 
 
+def box_of(points_m: Floats) -> Floats:
+    """Return the lowest and the highest corner. NumPy is slow to reduce along a long first axis."""
+    x_m, y_m = points_m.T
+    return np.array([[x_m.min(), y_m.min()], [x_m.max(), y_m.max()]])
+
+
 class Canvas:
     """The arrays behind the occupancy grid, which all share one frame."""
 
@@ -23,7 +29,7 @@ class Canvas:
 
     def cover(self, points_m: Floats, margin_m: float) -> None:
         """Grow until the points lie inside, with room round them."""
-        corners_m = np.array([points_m.min(axis=0) - margin_m, points_m.max(axis=0) + margin_m])
+        corners_m = box_of(points_m) + np.array([[-margin_m], [margin_m]])
         low, high = (corners_m - self.frame.first_centre_m) / CELL_M
         beyond = np.array([-low, high - self.frame.shape[::-1] + 1])
         if beyond.max() <= 0:

@@ -20,7 +20,7 @@ from rescue_core.geometry import Floats, Pose
 from rescue_core.grid import FREE, OCCUPIED, Grid, GridFrame, Walls
 from rescue_core.scan import Scan
 from rescue_core.settings import setting
-from rescue_mapping.erebus.occupancy_grid.canvas import CELL_M, NO_ROW, Canvas
+from rescue_mapping.erebus.occupancy_grid.canvas import CELL_M, NO_ROW, Canvas, box_of
 from rescue_mapping.erebus.occupancy_grid.faces import FaceTable
 from rescue_mapping.erebus.occupancy_grid.low_obstacles import LowObstacles
 from rescue_mapping.erebus.occupancy_grid.search import WallSearch
@@ -105,7 +105,7 @@ class GridMapper:
 
     def _sweep(self, outline_m: Floats, pose: Pose) -> None:
         frame = self._canvas.frame
-        rows, columns = frame.cells_at(np.array([outline_m.min(axis=0), outline_m.max(axis=0)]))
+        rows, columns = frame.cells_at(box_of(outline_m))
         window = slice(rows[0] - 1, rows[1] + 2), slice(columns[0] - 1, columns[1] + 2)
         corner_m = frame.centres_m(rows[0] - 1, columns[0] - 1)
         corners = (outline_m - corner_m) / CELL_M

@@ -30,6 +30,8 @@ class FloorDetectorNode(ErebusNode):
         self.each_tick([topics.POSE, topics.SCAN, *colour, *self._images], self._on_tick)
 
     def _on_tick(self, tick: Tick) -> None:
+        if tick.stamp_ms % topics.LOOK_PERIOD_MS and self.lock_step:  # no picture has come
+            return
         pose = pose_from(tick[topics.POSE])
         if self._detector is None:
             if not (lattice := self._start.lattice(tick)):

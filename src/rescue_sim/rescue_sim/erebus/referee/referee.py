@@ -171,7 +171,10 @@ class Referee:
         self.battery_log.append((self.clocks.sim_s, battery.percent))
 
     def _zone_here(self, zones: tuple[Zone, ...]) -> Zone | None:
-        return next((zone for zone in zones if zone.contains(self._x, self._z)), None)
+        for zone in zones:
+            if zone.contains(self._x, self._z):
+                return zone
+        return None
 
     def _receive(self, packet: bytes) -> None:
         message = packets.decode(packet)
