@@ -96,7 +96,7 @@ def test_our_robot_shows_its_map_and_pose_on_the_field(world):
     assert main(["play", world, "--time-limit=5", "--view", "--out=o"]) == 0
     rows = read("o/view.rrd")
     assert rows["/world/own_map/grid data"] and rows["/match/decisions text"]
-    assert any(key.startswith("/match/cameras/camera") and "buffer" in key for key in rows)
+    assert sum(key.startswith("/match/cameras/camera") and "buffer" in key for key in rows) == 2
     believed, true = rows["/world/own_map/pose translation"], rows["/world/robot translation"]
     time_s = max(believed.keys() & true.keys())
     (origin,), (turn,) = (

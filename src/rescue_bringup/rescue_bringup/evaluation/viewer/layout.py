@@ -47,11 +47,11 @@ def layout(titles: Mapping[str, str], shown: set[str], corners_m: Floats | None)
         timeline_columns=[rrb.components.TimelineColumn(TIMELINE)], text_log_columns=["body"]
     )
     side: list[Any] = [rrb.Grid(*pictures, grid_columns=1 + (len(pictures) > 3))] * bool(pictures)
-    if figures := [rrb.TimeSeriesView(name=n, origin=e) for e, n in plots.items() if e in shown]:
+    if figures := [_plot(name=name, origin=e) for e, name in plots.items() if e in shown]:
         side.append(rrb.Horizontal(*figures))
     if PRINTS in shown:  # a controller may log anything else by itself
         theirs = ["/**", *(f"- /{entity}/**" for entity in _OURS)]
-        kinds = rrb.TimeSeriesView, rrb.Spatial2DView, rrb.TextLogView
+        kinds = _plot, rrb.Spatial2DView, rrb.TextLogView
         tabs = zip(kinds, ("Your numbers", "Pictures", "Text"), strict=True)
         side.append(rrb.Tabs(*(kind(name=name, contents=theirs) for kind, name in tabs)))
     logs = [
@@ -67,6 +67,12 @@ def layout(titles: Mapping[str, str], shown: set[str], corners_m: Floats | None)
         rrb.SelectionPanel(state="collapsed"),
         rrb.TimePanel(state="collapsed", timeline=TIMELINE),
     )
+
+
+def _plot(**options: Any) -> rrb.TimeSeriesView:
+    """Show the whole match, and not only the time around the cursor."""
+    whole = rrb.TimeRange(rrb.TimeRangeBoundary.infinite(), rrb.TimeRangeBoundary.infinite())
+    return rrb.TimeSeriesView(axis_x=rrb.TimeAxis(view_range=whole), **options)
 
 
 def _eye(corners_m: Floats | None, is_narrow: bool) -> rrb.EyeControls3D:

@@ -21,7 +21,9 @@ def show_run(bag: Bag, file: Path | None) -> None:
         view = TopicView(viewer, 0.0 if viewer.has_truth else None)
         if bag.setup and bag.setup.controller:
             view.expect_controller()
-        wanted = [topic for kind in view.types for topic in bag.topics_of(kind)]
+        wanted = [
+            topic for kind in view.types for topic in bag.topics_of(kind) if view.wants(topic)
+        ]
         with bag.faults_explained():
             for group in ([topics.TF_STATIC], wanted):
                 for topic, data in bag.raw(group):

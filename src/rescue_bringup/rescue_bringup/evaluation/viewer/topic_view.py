@@ -32,6 +32,8 @@ _BELIEF, _GRID, _PLAN, _TOKENS = (
 )
 _SCAN_COLOUR, _BELIEF_COLOUR, _PLAN_COLOUR = (255, 40, 70), (90, 160, 255), (40, 200, 90)
 _SLOW_PERIODS_MS = {OccupancyGrid: 2000, MarkerArray: 1000, Path: 500}
+_ONLY = {OccupancyGrid: "map", MarkerArray: topics.TOKEN_MARKERS.name}  # of those with that type
+_LEFT_OUT = ("scan_low", "image_upright")  # one meets the floor, and the other is a copy
 _LONGEST_SIDE_PX = 320
 _CELL_COLOURS = np.full((256, 4), (*layout.SKY, 255), np.uint8)  # by a cell's value
 _CELL_COLOURS[:101] = np.linspace((225, 225, 215, 255), (20, 90, 110, 255), 101)
@@ -75,13 +77,16 @@ class TopicView:
         self._viewer.note_shown(layout.PRINTS)
 
     def wants(self, topic: Topic) -> bool:
-        return topic is topics.TF_STATIC or topic.message_type in self._shows
+        kind = topic.message_type
+        if topic.name.endswith(_LEFT_OUT) or _ONLY.get(kind, topic.name) != topic.name:
+            return False
+        return topic is topics.TF_STATIC or kind in self._shows
 
     def hear(self, topic: Topic, message: Any) -> None:
         if topic is topics.TF_STATIC:
             return self._note_mounts(message.transforms)
         kind = topic.message_type
-        if kind not in self._shows or (kind is MarkerArray and not message.markers):
+        if not self.wants(topic) or (kind is MarkerArray and not message.markers):
             return None
         stamped = message.markers[0] if kind is MarkerArray else message
         stamp = message.stamp if kind is Log else stamped.header.stamp
@@ -140,10 +145,8 @@ class TopicView:
 
     def _show_scan(self, name: str, time_s: float, scan: Any) -> None:
         entity, ranges_m = f"{layout.ROBOT}/{name}", np.asarray(scan.ranges)
-        if name.endswith("_low"):  # it meets the floor
-            return
         if self._is_new(entity):
-            looks = rr.Points3D.from_fields(colors=_SCAN_COLOUR, radii=rr.Radius.ui_points(1.5))
+            looks = rr.Points3D.from_fields(colors=_SCAN_COLOUR, radii=rr.Radius.ui_points(2.5))
             self._viewer.fix(entity, looks)
         rays = np.flatnonzero(np.isfinite(ranges_m))
         bearings_rad = scan.angle_min + scan.angle_increment * rays
@@ -168,11 +171,11 @@ class TopicView:
                 self._viewer.note_shown(layout.OWN_MAP)
             self._viewer.add(_BELIEF, poses, time_s, (x_m, y_m, 0.0, yaw_rad))
 
-    def _show_grid(self, name: str, time_s: float, grid: Any) -> None:
+    def _show_grid(self, _: str, time_s: float, grid: Any) -> None:
         info = grid.info
         cells = np.frombuffer(grid.data, np.uint8).reshape(info.height, info.width)
         left, bottom, width, height = cv2.boundingRect((cells <= 100).view(np.uint8))
-        if name != "map" or not width:
+        if not width:
             return
         rgba = _CELL_COLOURS[cells[bottom : bottom + height, left : left + width][::-1]]
         at, cell_m = info.origin.position, info.resolution
@@ -189,11 +192,11 @@ class TopicView:
         points_m = np.array([(at.x, at.y, height_m) for at in places], np.float32).reshape(-1, 3)
         self._viewer.add(_PLAN, lines, time_s, points_m)
 
-    def _show_tokens(self, name: str, time_s: float, array: Any) -> None:
+    def _show_tokens(self, _: str, time_s: float, array: Any) -> None:
         labels = [marker for marker in array.markers if marker.text]
         rows = [(m.pose.position, m.text, m.color) for m in labels]
         looks = [(round(at.x, 2), round(at.y, 2), text) for at, text, _ in rows]
-        if name == topics.TOKEN_MARKERS.name and self._is_new(_TOKENS, looks):
+        if self._is_new(_TOKENS, looks):
             drawing = rr.Points3D(
                 np.reshape([(at.x, at.y, at.z) for at, _, _ in rows], (-1, 3)),
                 labels=[text for _, text, _ in rows],
