@@ -75,8 +75,8 @@ def test_a_controllers_match_live_and_recorded():
     result, unwatched = (json.loads(Path(o, "result.json").read_text()) for o in ("o", "unwatched"))
     assert (result["path"], result["events"]) == (unwatched["path"], unwatched["events"])
     live, later = read("o/view.rrd"), read("later.rrd")
-    assert later["/mine/answer scalars"] == {1.024: [42]}
     for rows in live, later:
+        assert rows["/mine/answer scalars"] == {1.024: [42]}
         assert rows["/match/prints text"] == {1.024: ["half way"]}
         assert ["lack of progress asked for"] in rows["/match/events text"].values()
         assert 95 < rows["/match/battery scalars"][1.024][0] < 100
@@ -96,7 +96,8 @@ def test_our_robot_shows_its_map_and_pose_on_the_field(world):
     assert main(["play", world, "--time-limit=5", "--view", "--out=o"]) == 0
     rows = read("o/view.rrd")
     assert rows["/world/own_map/grid data"] and rows["/match/decisions text"]
-    assert sum(key.startswith("/match/cameras/camera") and "buffer" in key for key in rows) == 2
+    cameras = [key for key in rows if key.startswith("/match/cameras/camera") and "buffer" in key]
+    assert len(cameras) in (1, 2)  # the Maze robot takes no pictures on a side with no wall
     believed, true = rows["/world/own_map/pose translation"], rows["/world/robot translation"]
     time_s = max(believed.keys() & true.keys())
     (origin,), (turn,) = (

@@ -12,6 +12,7 @@ from rescue_bringup.evaluation.controller.play import Outcome, play_controller
 from rescue_bringup.evaluation.reports.truth import SentReport
 from rescue_bringup.evaluation.run_log.model import Photo
 from rescue_bringup.evaluation.run_log.photo_log import MOST_PHOTO_BYTES, encoded
+from rescue_bringup.outputs import scratch_folder
 from rescue_core.erebus.camera import cameras_of
 from rescue_core.erebus.robot import FILE_LIMIT_BYTES, PartKind
 from rescue_core.files import read_text
@@ -47,12 +48,8 @@ def watch_controller(
         outcome = play_controller(match, controller, seed, on_tick, console)
         return Watched(outcome, camera.reports, console.lines)
 
-    variables = {drawing.RECORDING_VARIABLE: view.recording_id if view else ""}
-    if setup.recording:
-        file = setup.recording.folder.absolute() / drawing.DRAWINGS_FILE
-        variables[drawing.FILE_VARIABLE] = str(file)
-    controller = controller._replace(variables=tuple(variables.items()))
-    with _publishing(match, setup) as topics:
+    with _drawing(setup) as variables, _publishing(match, setup) as topics:
+        controller = controller._replace(variables=tuple(variables.items()))
         match.on_sample, console.on_line = topics.note_sample, topics.note_line
 
         def tick() -> None:
@@ -61,6 +58,20 @@ def watch_controller(
 
         outcome = play_controller(match, controller, seed, tick, console)
     return Watched(outcome, camera.reports, console.lines)
+
+
+@contextmanager
+def _drawing(setup: Setup[World]) -> Iterator[dict[str, str]]:
+    """Yield the variables that tell a controller where its own `rerun.log` calls go."""
+    view = setup.onlooker and setup.onlooker.topics
+    window = view.viewer.recording_id if view else ""
+    with scratch_folder() as scratch:
+        folder = setup.recording.folder.absolute() if setup.recording else scratch
+        file = folder / drawing.DRAWINGS_FILE
+        name = str(file) if setup.recording or not window else ""
+        yield {drawing.RECORDING_VARIABLE: window, drawing.FILE_VARIABLE: name}
+        if view and not window:
+            view.viewer.include(file)
 
 
 @contextmanager

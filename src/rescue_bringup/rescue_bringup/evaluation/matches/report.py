@@ -136,11 +136,11 @@ def _replay_and_tokens(
     sheets = maps.field_sheets(truth, cards) if truth else []
     if run_log:
         sheets.append(maps.own_map_sheet(run_log, truth, cards))
+    beside = truth and prints_part(truth.prints, clock), tag("aside.card", id="latest")
     replay = section(
         "Replay",
         player.controls(end_s, clock, scores, run_log.notes if run_log else (), battery),
-        tag("div.stage", tag("div.sheets", *sheets), tag("aside.card", id="latest")),
-        truth and prints_part(truth.prints, clock),
+        tag("div.stage", tag("div.sheets", *sheets), tag("div", *beside)),
         maps.legend(truth, run_log, cards),
         tag("p.note", HELP),
         plots_part(plots, end_s),

@@ -29,5 +29,4 @@ def show_run(bag: Bag, file: Path | None) -> None:
                 for topic, data in bag.raw(group):
                     view.hear(topic, bag.read(topic, data))
             view.finish()
-        if (folder / DRAWINGS_FILE).exists():
-            viewer.include(folder / DRAWINGS_FILE)
+        viewer.include(folder / DRAWINGS_FILE)

@@ -43,8 +43,7 @@ class TopicView:
     """`zero_s` is the stamp at which the time axis begins; None takes the first one heard."""
 
     def __init__(self, viewer: Viewer, zero_s: float | None = 0.0) -> None:
-        self.recording_id = viewer.recording_id
-        self._viewer, self._zero_s = viewer, zero_s
+        self.viewer, self._zero_s = viewer, zero_s
         self._mounts: dict[str, tuple[Floats, Floats]] = {}  # each frame's place and axes
         self._periods: dict[str, int] = {}  # in which each topic was last shown
         self._passed_over: dict[str, tuple[Topic, float, Any]] = {}  # the newest that came too soon
@@ -74,7 +73,7 @@ class TopicView:
     def expect_controller(self) -> None:
         """It has prints, and its pose is the true one."""
         self._has_beliefs = False
-        self._viewer.note_shown(layout.PRINTS)
+        self.viewer.note_shown(layout.PRINTS)
 
     def wants(self, topic: Topic) -> bool:
         kind = topic.message_type
@@ -94,7 +93,7 @@ class TopicView:
         if self._zero_s is None:
             self._zero_s = math.floor(stamp_s)
         time_s = stamp_s - self._zero_s
-        period = round(1000 * time_s) // _SLOW_PERIODS_MS.get(kind, self._viewer.period_ms)
+        period = round(1000 * time_s) // _SLOW_PERIODS_MS.get(kind, self.viewer.period_ms)
         if period == self._periods.get(topic.name) and kind not in (DiagnosticArray, Log):
             self._passed_over[topic.name] = topic, time_s, message
             return None
@@ -138,38 +137,38 @@ class TopicView:
             looks = rr.components.ImageFormat(
                 width_px, height_px, color_model="BGR", channel_datatype="U8"
             )
-            self._viewer.fix(entity, rr.Image.from_fields(format=looks))
-            self._viewer.name_camera(entity, title)
+            self.viewer.fix(entity, rr.Image.from_fields(format=looks))
+            self.viewer.name_camera(entity, title)
         if self._fixed.setdefault(f"{entity} size", picture.shape) == picture.shape:
-            self._viewer.add(entity, pictures, time_s, picture.flatten())
+            self.viewer.add(entity, pictures, time_s, picture.flatten())
 
     def _show_scan(self, name: str, time_s: float, scan: Any) -> None:
         entity, ranges_m = f"{layout.ROBOT}/{name}", np.asarray(scan.ranges)
         if self._is_new(entity):
             looks = rr.Points3D.from_fields(colors=_SCAN_COLOUR, radii=rr.Radius.ui_points(2.5))
-            self._viewer.fix(entity, looks)
+            self.viewer.fix(entity, looks)
         rays = np.flatnonzero(np.isfinite(ranges_m))
         bearings_rad = scan.angle_min + scan.angle_increment * rays
         ways = np.array([np.cos(bearings_rad), np.sin(bearings_rad), np.zeros(len(rays))])
-        self._viewer.add(entity, clouds, time_s, self._on_robot(scan, (ways * ranges_m[rays]).T))
+        self.viewer.add(entity, clouds, time_s, self._on_robot(scan, (ways * ranges_m[rays]).T))
 
     def _show_range(self, name: str, time_s: float, reading: Any) -> None:
         if math.isnan(reading.range):
             return
         if self._is_new(entity := f"{layout.ROBOT}/{name}"):
-            self._viewer.fix(entity, lines_like(_SCAN_COLOUR, 1))
+            self.viewer.fix(entity, lines_like(_SCAN_COLOUR, 1))
         length_m = reading.range if math.isfinite(reading.range) else 0.0
         ray_m = self._on_robot(reading, np.array([(0, 0, 0), (length_m, 0, 0)]))
-        self._viewer.add(entity, lines, time_s, ray_m)
+        self.viewer.add(entity, lines, time_s, ray_m)
 
     def _show_pose(self, time_s: float, x_m: float, y_m: float, yaw_rad: float) -> None:
-        if not self._viewer.has_truth:
-            self._viewer.move_robot(time_s, (x_m, y_m, 0.0, yaw_rad))
+        if not self.viewer.has_truth:
+            self.viewer.move_robot(time_s, (x_m, y_m, 0.0, yaw_rad))
         elif self._has_beliefs:
             if self._is_new(_BELIEF):
-                self._viewer.fix(f"{_BELIEF}/arrow", _belief_arrow(self._viewer.radius_m))
-                self._viewer.note_shown(layout.OWN_MAP)
-            self._viewer.add(_BELIEF, poses, time_s, (x_m, y_m, 0.0, yaw_rad))
+                self.viewer.fix(f"{_BELIEF}/arrow", _belief_arrow(self.viewer.radius_m))
+                self.viewer.note_shown(layout.OWN_MAP)
+            self.viewer.add(_BELIEF, poses, time_s, (x_m, y_m, 0.0, yaw_rad))
 
     def _show_grid(self, _: str, time_s: float, grid: Any) -> None:
         info = grid.info
@@ -184,13 +183,13 @@ class TopicView:
         drawing = rr.GridMap(
             data=rgba.tobytes(), format=looks, cell_size=cell_m, translation=corner_m
         )
-        self._viewer.log(_GRID, time_s, drawing)
+        self.viewer.log(_GRID, time_s, drawing)
 
     def _show_plan(self, _: str, time_s: float, plan: Any) -> None:
         places = (waypoint.pose.position for waypoint in plan.poses)
-        height_m = self._viewer.radius_m / 2
+        height_m = self.viewer.radius_m / 2
         points_m = np.array([(at.x, at.y, height_m) for at in places], np.float32).reshape(-1, 3)
-        self._viewer.add(_PLAN, lines, time_s, points_m)
+        self.viewer.add(_PLAN, lines, time_s, points_m)
 
     def _show_tokens(self, _: str, time_s: float, array: Any) -> None:
         labels = [marker for marker in array.markers if marker.text]
@@ -204,7 +203,7 @@ class TopicView:
                 radii=rr.Radius.ui_points(4),
                 show_labels=True,
             )
-            self._viewer.log(_TOKENS, time_s, drawing)
+            self.viewer.log(_TOKENS, time_s, drawing)
 
     def _show_statuses(self, name: str, time_s: float, report: Any) -> None:
         if name.endswith("decisions"):
@@ -212,12 +211,12 @@ class TopicView:
                 text = " ".join(filter(None, decision[:3])) + f": {decision.why}" * bool(
                     decision.why
                 )
-                self._viewer.add(layout.DECISIONS, texts, time_s, text)
+                self.viewer.add(layout.DECISIONS, texts, time_s, text)
             return
         for status in report.status:
             complaint = "" if status.level == DiagnosticStatus.OK else status.message
             if complaint and complaint != self._complaints.get(status.name):
-                self._viewer.show_event(time_s, f"{status.name}: {complaint}")
+                self.viewer.show_event(time_s, f"{status.name}: {complaint}")
             self._complaints[status.name] = complaint
 
     def _show_battery(self, name: str, time_s: float, battery: Any) -> None:
@@ -227,8 +226,8 @@ class TopicView:
 
     def _plot(self, entity: str, time_s: float, value: float) -> None:
         """With no truth at hand, show what the robot heard."""
-        if not self._viewer.has_truth:
-            self._viewer.add(entity, scalars, time_s, value)
+        if not self.viewer.has_truth:
+            self.viewer.add(entity, scalars, time_s, value)
 
 
 def _belief_arrow(radius_m: float) -> Any:

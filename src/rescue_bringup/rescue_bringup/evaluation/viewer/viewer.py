@@ -84,7 +84,9 @@ class Viewer(AbstractContextManager["Viewer"]):
         self._stream.log(entity, archetype)
 
     def include(self, file: Path) -> None:
-        """Add what a controller logged by itself."""
+        """Add what a controller logged by itself, if it did."""
+        if not file.exists():
+            return
         try:
             with warnings.catch_warnings(action="ignore"):  # a controller seldom closes its file
                 self._stream.send_chunks(RrdReader(file).stream())
