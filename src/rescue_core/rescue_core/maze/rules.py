@@ -1,7 +1,6 @@
 """The Maze rules, as far as the robot needs them. The referee keeps its own table."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
@@ -48,7 +47,6 @@ class Rules:
     """What differs from one season to the next. Code asks this record, and never the year."""
 
     season: int
-    victim_status: Mapping[str, Status]  # by the detector's label; targets are in every season
     most_kits: float  # that a robot may use in a run
     blue_points: tuple[int, ...]  # by the number of visits to one tile; the last holds for more
     exit_blink_s: float  # on, and then as long off; infinite for a steady light
@@ -61,8 +59,8 @@ class Rules:
         return self.blue_points[earlier_visits + 1] - self.blue_points[earlier_visits]
 
 
-RULES_2026 = Rules(2026, LETTER_STATUS, 8, BLUE_POINTS, EXIT_BLINK_S, EXIT_SIGNAL_S)
-RULES_2027 = Rules(2027, FACE_STATUS, math.inf, (0, 50, 40, 30, 20), math.inf, 5.0)
+RULES_2026 = Rules(2026, 8, BLUE_POINTS, EXIT_BLINK_S, EXIT_SIGNAL_S)
+RULES_2027 = Rules(2027, math.inf, (0, 50, 40, 30, 20), math.inf, 5.0)
 SEASONS = {rules.season: rules for rules in (RULES_2026, RULES_2027)}
 
 blue_visit_points = RULES_2026.blue_visit_points
