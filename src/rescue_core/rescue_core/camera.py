@@ -7,6 +7,9 @@ import numpy as np
 
 from rescue_core.geometry import Floats, Mask
 
+# A mount looks along its x with z up; an optical frame looks along z with y down.
+MOUNT_FROM_OPTICAL = np.array([[0.0, 0.0, 1.0], [-1.0, 0.0, 0.0], [0.0, -1.0, 0.0]])
+
 _NEAREST_DEPTH_M = 1e-3
 
 

@@ -102,7 +102,7 @@ def _pixels_on(sign: Print, depths: Depths, least_px: int) -> tuple[Mask, Floats
     (eye_m, rotation), lens, nearness, _ = depths
     focal_px = lens.width_px / 2 / math.tan(lens.fov_rad / 2)
     shows, offset_m = np.zeros(nearness.shape, bool), sign.centre_m - eye_m
-    depth_m, reach_m = offset_m @ rotation[:, 0], sign.side_m + sign.relief_m
+    depth_m, reach_m = float(offset_m @ rotation[:, 0]), sign.side_m + sign.relief_m
     is_speck = (depth_m - reach_m) * least_px > 2 * reach_m * focal_px
     if offset_m @ sign.normal >= 0 or depth_m < -reach_m or is_speck:
         return shows, np.empty(0)

@@ -56,8 +56,7 @@ class MazeStudio(Studio):
     @staticmethod
     def classes(world: Field) -> list[str]:
         victims = [ascii_name(symbol).lower() for symbol in world.season.victim_kits]
-        fakes = ["fake_face"] * world.season.victims_are_faces
-        return [*victims, *_TARGETS[::-1], *fakes, "fake_letter", "fake_target"]
+        return [*victims, *_TARGETS[::-1], "fake_face", "fake_letter", "fake_target"]
 
     @staticmethod
     def read_robot(path: Path) -> MazeRobot:

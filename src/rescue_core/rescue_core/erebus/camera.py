@@ -4,13 +4,10 @@ import math
 
 import numpy as np
 
-from rescue_core.camera import Camera
+from rescue_core.camera import MOUNT_FROM_OPTICAL, Camera
 from rescue_core.erebus.robot import CAMERA_FOV_RAD, Part, PartKind, RobotDesign
 from rescue_core.erebus.rules import LETTER_SIZE_M, TOKEN_HEIGHT_M
 from rescue_core.geometry import Floats, Mask, dots, lengths
-
-# A part looks along its x with z up; an optical frame looks along z with y down.
-_PART_FROM_OPTICAL = np.array([[0.0, 0.0, 1.0], [-1.0, 0.0, 0.0], [0.0, -1.0, 0.0]])
 
 # What Erebus draws of the chassis: a box, under a round deck with a rim.
 _BOX_HALF_SIDES_M = np.array([0.027, 0.022])
@@ -24,7 +21,7 @@ class ErebusCamera(Camera):
     @classmethod
     def from_part(cls, name: str, part: Part) -> "ErebusCamera":
         focal_px = part.width_px / 2 / math.tan(CAMERA_FOV_RAD / 2)
-        rotation = part.rotation @ _PART_FROM_OPTICAL
+        rotation = part.rotation @ MOUNT_FROM_OPTICAL
         return cls(name, part.width_px, part.height_px, focal_px, part.position_m, rotation)
 
     def letter_widths_px(

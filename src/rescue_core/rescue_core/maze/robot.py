@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from rescue_core.camera import Camera
+from rescue_core.camera import MOUNT_FROM_OPTICAL, Camera
 from rescue_core.errors import InputError
 from rescue_core.files import read_yaml
 from rescue_core.geometry import Floats
@@ -40,7 +40,6 @@ _LIDARS = ("ldrobot", "ydlidar", "ydlidar_x", "rplidar", "topic")
 _TOPIC_NAME = r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*"
 _S_PER_MINUTE = 60
 _HALF_TURNS_DEG = (-180, 180)
-_OPTICAL_AXES = np.array([[0.0, 0.0, 1.0], [-1.0, 0.0, 0.0], [0.0, -1.0, 0.0]])
 
 
 def _required(description: str, bounds: tuple[float, float] | None = None) -> Any:
@@ -232,7 +231,7 @@ class CameraMount(Aimed):
 
     @property
     def pinhole(self) -> Camera:
-        rotation = self.rotation @ _OPTICAL_AXES
+        rotation = self.rotation @ MOUNT_FROM_OPTICAL
         focal_px = self.width_px / 2 / math.tan(math.radians(self.fov_deg) / 2)
         position_m = np.array([self.x_m, self.y_m, self.z_m])
         return Camera(self.name, self.width_px, self.height_px, focal_px, position_m, rotation)

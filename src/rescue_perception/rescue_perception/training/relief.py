@@ -14,7 +14,7 @@ from rescue_perception.detection import MOODS, Image
 from rescue_perception.faces import relief
 from rescue_perception.faces.relief import PATCH_PX, WALL_GREY
 from rescue_perception.training.faces import Face, FacePool
-from rescue_perception.training.samples import Sample
+from rescue_perception.training.samples import Sample, log_uniform
 from rescue_perception.training.scene import Matrix, project
 from rescue_perception.training.styles import Style
 
@@ -41,8 +41,8 @@ class ReliefSamples:
         raised = random.random() < 0.5
         # Slanted views and shallow faces matter most, so they are drawn most.
         slant_rad = relief.BANDS * relief.BAND_RAD * random.triangular(0.0, 1.0, 0.7)
-        depth = raised * _log_uniform(random, *_DEPTHS)
-        distance = _log_uniform(random, *_RANGES)
+        depth = raised * log_uniform(random, *_DEPTHS)
+        distance = log_uniform(random, *_RANGES)
         camera = np.array([math.sin(slant_rad), random.gauss(0.02, 0.04), math.cos(slant_rad)])
         camera *= distance
         camera[2] = max(camera[2], 2 * depth)
@@ -93,7 +93,7 @@ class ReliefSamples:
         random = self._random
         aside_rad = random.triangular(-_MOST_OFF_AXIS_RAD, _MOST_OFF_AXIS_RAD)
         axis_rad, ahead = slant_rad + aside_rad, distance * math.cos(aside_rad)
-        focal_px = _log_uniform(random, *_CARD_PX) * ahead
+        focal_px = log_uniform(random, *_CARD_PX) * ahead
         across = focal_px * (math.cos(axis_rad) + math.tan(aside_rad) * math.sin(axis_rad))
         to_frame = np.array([[across, 0, 0], [0, focal_px, 0], [-math.sin(axis_rad), 0, ahead]])
         side_px = 2 * math.ceil(1.6 * max(across, focal_px) / ahead)
@@ -132,7 +132,3 @@ def _to_pixels(side: float, side_px: int) -> Matrix:
 
 def _blend(wall: Image, coverage: Image, level: float) -> None:
     wall += (np.float32(level) - wall) * (coverage * np.float32(1 / 255))
-
-
-def _log_uniform(random: Random, low: float, high: float) -> float:
-    return math.exp(random.uniform(math.log(low), math.log(high)))

@@ -60,7 +60,7 @@ def random_view(ink: Box, random: Random, style: Style = STYLES["maze"]) -> tupl
         )
         right, down = random.gauss(0, 1.0), random.gauss(0, 1.0)
     else:
-        ink_px = _log_uniform(random, window.SMALLEST_INK_PX - 1, window.LARGEST_INK_PX + 1)
+        ink_px = log_uniform(random, window.SMALLEST_INK_PX - 1, window.LARGEST_INK_PX + 1)
         width = height = max(ink.width_px, ink.height_px) * WINDOW_PX / ink_px
         reach_px = window.STRIDE_PX / 2 + 1
         right, down = random.uniform(-reach_px, reach_px), random.uniform(-reach_px, reach_px)
@@ -139,7 +139,7 @@ class Samples(ABC):
     def _sensor_pixels(self, ink: Box, view: Box, close: bool) -> tuple[int, int]:
         """How many of the camera's columns and rows the window spans."""
         size = max(ink.width_px, ink.height_px)
-        density = _log_uniform(self._random, *self._style.camera_ink_px) / size
+        density = log_uniform(self._random, *self._style.camera_ink_px) / size
         rectified = self._random.random() < (0.2 if close else 0.1)  # from a slanted wall
         squeeze = self._random.uniform(0.5, 1.0) if rectified else 1.0
         least_columns = 0.8 * self._style.camera_ink_px[0] * view.width_px / ink.width_px
@@ -247,5 +247,5 @@ def _onto_canvas(view: Box) -> scene.Matrix:
     return np.array([[across, 0, left], [0, down, top], [0, 0, 1]])
 
 
-def _log_uniform(random: Random, low: float, high: float) -> float:
+def log_uniform(random: Random, low: float, high: float) -> float:
     return math.exp(random.uniform(math.log(low), math.log(high)))

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from rescue_bringup.evaluation.erebus.truth import SYMBOLS
 from rescue_perception.detector import Detector
 from rescue_sim.erebus.worlds.model import LETTER_CODES, Sign
 
 from .booth import Framing, photograph
 from .results import Confusion, Options, Verdict, labels_of, rate
 
-_CHARACTERS = {"phi": "Φ", "psi": "Ψ", "omega": "Ω"}
 _VIEWS_EACH = 5
 
 
@@ -28,8 +28,8 @@ def measure(options: Options, framing: Framing, views: int, seed: int = 0) -> Co
     detector, confusion = Detector("simulation", options.reader), Confusion()
     signs = [
         Sign(symbol, "letter", symbol, LETTER_CODES[symbol], 0, (0, 0, 0), np.eye(3))
-        for symbol in _CHARACTERS
-    ] * (views // _VIEWS_EACH // len(_CHARACTERS))
+        for symbol in SYMBOLS
+    ] * (views // _VIEWS_EACH // len(SYMBOLS))
     for sign, image in photograph(options.shared, signs, framing, seed, _VIEWS_EACH):
-        confusion.add(_CHARACTERS[sign.symbol], labels_of(detector.detect(image)))
+        confusion.add(SYMBOLS[sign.symbol], labels_of(detector.detect(image)))
     return confusion

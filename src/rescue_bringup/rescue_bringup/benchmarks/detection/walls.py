@@ -8,6 +8,7 @@ from itertools import product
 from random import Random
 
 from rescue_bringup.paths import config_dir
+from rescue_bringup.seasons import MAZE_ROBOTS
 from rescue_core.maze.robot import MazeRobot, load_maze_robot
 from rescue_core.maze.views import FAKE, UNREAD
 from rescue_perception.detection import Image
@@ -25,7 +26,6 @@ from rescue_sim.maze.seasons import SEASONS, Season
 
 from .results import Options, Verdict, rate
 
-_ROBOTS = {2026: "theseus.yaml", 2027: "compact.yaml"}
 _FIELDS, _SIZE_TILES = 25, (5, 5)
 _PASSING_M = (-0.02, 0.0, 0.02)  # where the frames are taken, along the wall from the sign
 _OFF_CENTRE_M, _ASKEW_RAD = 0.012, 0.08
@@ -105,7 +105,7 @@ def _gallery(
     season: Season, rough: bool, tilted: bool, random: Random, with_victims: bool = True
 ) -> MazeMatch:
     """Generate a field, and hang a sign in each level tile that has a wall and no obstacle."""
-    robot = load_maze_robot(config_dir() / "robots" / _ROBOTS[season.year])
+    robot = load_maze_robot(config_dir() / "robots" / MAZE_ROBOTS[season.year])
     seed = random.getrandbits(30)
     field = Conditions(seed, rough).build(generate(seed, _SIZE_TILES, season))
     signs = [

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from rescue_bringup.evaluation.reports.drawing import Plan
 from rescue_bringup.evaluation.reports.markup import Html, join, tag
 from rescue_bringup.evaluation.reports.svg import ORIGIN, SvgCanvas
-from rescue_bringup.evaluation.reports.truth import DECOY, Clock, Layer, Sign, Truth
+from rescue_bringup.evaluation.reports.truth import DECOY, FACE_LABELS, Clock, Layer, Sign, Truth
 from rescue_core.erebus.rules import TILE_M
 from rescue_core.geometry import Floats
 from rescue_sim.erebus.referee.answer import answer_matrix
@@ -25,7 +25,6 @@ FLOOR_FILLS = {"checkpoint": "#aebfd6", "hole": "#1c1c1c"}
 PLAIN_FLOOR_FILL = "#f1efe9"
 SOLID_FILLS = {"wall": "#2f6570", "obstacle": "#777777"}
 SYMBOLS = {"phi": "Φ", "psi": "Ψ", "omega": "Ω"}
-_FACES = {"sad": ":(", "neutral": ":|", "happy": ":)"}
 LEGEND = "Grey-blue tiles are checkpoints, brown ones swamps and black ones holes."
 _CONTACT_LEGEND = " Cyan ones are contact tiles."
 _CONTACT_FILL = "#7fe3e3"
@@ -72,7 +71,7 @@ def _plan_m(points_xz: ArrayLike) -> Floats:
 
 def _sign(world: model.World, sign: model.Sign, fate: str, worth: str) -> Sign:
     symbol = SYMBOLS.get(sign.symbol, sign.symbol)
-    label = _FACES.get(symbol, symbol) if sign.kind == "letter" else sign.code or "◎"
+    label = FACE_LABELS.get(symbol, symbol) if sign.kind == "letter" else sign.code or "◎"
     about = f"{sign.name}: {world.noun_for(sign)} {symbol}, {worth}"
     return Sign(
         sign.name, label, about, fate, 0, _plan_m(sign.position[::2]), _plan_m(sign.normal_xz)

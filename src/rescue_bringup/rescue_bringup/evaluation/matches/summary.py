@@ -8,6 +8,7 @@ from typing import Any
 from rescue_bringup.evaluation.camera_views import camera_rows
 from rescue_bringup.evaluation.league import Figure, Rows
 from rescue_bringup.evaluation.leagues import LEAGUES
+from rescue_bringup.evaluation.reports.markup import printable
 from rescue_bringup.seasons import FIRST_SEASON, season_text
 
 Result = dict[str, Any]
@@ -48,7 +49,7 @@ def robot_summary(robot: dict[str, Any]) -> str:
     rows: Rows = [("Robot", robot["robot"]), ("Season", _season(robot))]
     rows += LEAGUES[robot["league"]].robot_rows(robot)
     rows += [row for camera in robot["cameras"] for row in camera_rows(camera)]
-    return text_table([tuple("".join(filter(str.isprintable, c)) for c in row) for row in rows])
+    return text_table([tuple(map(printable, row)) for row in rows])
 
 
 def fixed_text(result: Result) -> str:
@@ -183,8 +184,8 @@ def _totals(results: Sequence[Result], tokens: Figure, mapped: Figure) -> Rows:
 
 
 def _cause(result: Result) -> str:
-    """Say why a controller ended its match, without the codes that would steer a terminal."""
-    return "".join(filter(str.isprintable, result.get("controller_end") or ""))
+    """Say why a controller ended its match."""
+    return printable(result.get("controller_end") or "")
 
 
 def _speed(results: Sequence[Result]) -> float:

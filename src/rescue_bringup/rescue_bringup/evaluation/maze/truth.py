@@ -10,7 +10,7 @@ import numpy as np
 from rescue_bringup.evaluation.reports.drawing import Plan
 from rescue_bringup.evaluation.reports.markup import Html, join, tag
 from rescue_bringup.evaluation.reports.svg import SvgCanvas
-from rescue_bringup.evaluation.reports.truth import DECOY, Clock, Layer, Sign, Truth
+from rescue_bringup.evaluation.reports.truth import DECOY, FACE_LABELS, Clock, Layer, Sign, Truth
 from rescue_core.geometry import Pose
 from rescue_sim.maze import field as model
 from rescue_sim.maze.field import TILE_M, Field, Side, Tile
@@ -26,7 +26,6 @@ FILLS = {
 ZONE_FILL, FLOATING_FILL, SLOPE_FILL = "#fbe3e0", "#fdf3c4", "#ddd2bb"
 ARROWS = {Side.TOP: "↑", Side.RIGHT: "→", Side.BOTTOM: "↓", Side.LEFT: "←"}
 SIGN_OFFSET_M = 0.14  # from the centre of a tile of the usual size
-_FACE_LABELS = {"sad": ":(", "neutral": ":|", "happy": ":)"}
 _ODD_FACE_LABEL = ":?"
 KIT_RADIUS_M = 0.012
 LEGEND = (
@@ -89,7 +88,7 @@ def _sign(sign: model.Sign, layer: int, fate: str, worth: str) -> Sign:
     about = f"{sign.kind.capitalize()} {sign.symbol} at column {column}, row {row}: {worth}"
     outward = np.array(sign.side.outward, float)
     place_m = sign.tile.centre_m + outward * SIGN_OFFSET_M * (sign.tile.sizes.tile_m / TILE_M)
-    face = _FACE_LABELS.get(sign.symbol, _ODD_FACE_LABEL)
+    face = FACE_LABELS.get(sign.symbol, _ODD_FACE_LABEL)
     label = {"letter": sign.symbol, "face": face, "target": "◎"}[sign.kind]
     return Sign(sign.symbol, label, about, fate, layer, place_m, -outward)
 

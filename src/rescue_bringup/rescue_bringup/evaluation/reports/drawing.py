@@ -10,7 +10,7 @@ import numpy as np
 from rescue_core.geometry import Floats, unit_vector
 
 from .maps import BADGE_OFFSET_TILES
-from .markup import Html, tag
+from .markup import Html, printable, tag
 from .svg import TILE_UNITS, SvgCanvas
 from .truth import DECOY, Layer, Sign
 
@@ -102,8 +102,9 @@ def _moved(x: float, y: float) -> str:
 
 def _file(width: float, height: float, parts: Sequence[Html], captions: Sequence[str]) -> str:
     width = max(width, _LEAST_WIDTH)
-    printable = ("".join(filter(str.isprintable, caption)) for caption in captions)
-    lines = [line for text in printable for line in textwrap.wrap(text, int(width / _LETTER))]
+    lines = [
+        line for text in captions for line in textwrap.wrap(printable(text), int(width / _LETTER))
+    ]
     texts = (tag("text.caption", t, y=height + _LINE * (n + 1.5)) for n, t in enumerate(lines))
     size = {"width": width + 2 * _MARGIN, "height": height + 2 * _MARGIN + _LINE * len(lines)}
     paper = tag("rect", x=-_MARGIN, y=-_MARGIN, **size, fill="#fff")

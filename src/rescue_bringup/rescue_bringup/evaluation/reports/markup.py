@@ -70,6 +70,11 @@ def bar(share: float, style: str) -> Html:
     return tag("div.bar", tag(f"div.{style}", style=f"width:{min(max(share, 0), 1):.1%}"))
 
 
+def printable(text: str) -> str:
+    """Leave out the codes that would steer a terminal, or that XML forbids."""
+    return "".join(filter(str.isprintable, text))
+
+
 def words(name: str) -> str:
     return name.replace("_", " ")
 

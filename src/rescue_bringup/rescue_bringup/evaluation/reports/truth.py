@@ -16,6 +16,7 @@ from .markup import Html
 from .svg import SvgCanvas
 
 DECOY = "decoy"
+FACE_LABELS = {"sad": ":(", "neutral": ":|", "happy": ":)"}
 MOST_IDLE_EVENTS = 50  # of one kind
 PENALTIES = ("misidentification", "lack_of_progress")
 _SCORED = ("found", "wrong_type", "short_of_kits")  # fates

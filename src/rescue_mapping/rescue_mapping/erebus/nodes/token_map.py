@@ -3,7 +3,6 @@
 from typing import Any
 
 from builtin_interfaces.msg import Time
-from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
 from rescue_core.erebus import topics
@@ -12,6 +11,7 @@ from rescue_core.erebus.messages import sightings_from, tokens_message
 from rescue_core.erebus.node import ErebusNode, is_at_start
 from rescue_core.erebus.rules import WALL_HEIGHT_M, rules_for
 from rescue_core.erebus.tokens import Token
+from rescue_core.ros import sign_colours
 from rescue_core.ros.lockstep import Tick
 from rescue_core.ros.messages import map_header
 from rescue_core.ros.topics import TOKEN_MARKERS
@@ -19,9 +19,6 @@ from rescue_interfaces.msg import TokenArray
 from rescue_mapping.erebus.tokens.token_map import TokenMap
 
 _LABEL_HEIGHT_M = 0.03
-_UNSETTLED = ColorRGBA(r=1.0, g=0.85, b=0.0, a=1.0)
-_SCORING = ColorRGBA(r=0.0, g=0.9, b=0.0, a=1.0)
-_DECOY = ColorRGBA(r=1.0, g=0.1, b=0.1, a=1.0)
 
 
 class TokenMapNode(ErebusNode):
@@ -68,9 +65,9 @@ def _label(token: Token, stamp: Time) -> Marker:
     position = marker.pose.position
     position.x, position.y, position.z = token.x_m, token.y_m, WALL_HEIGHT_M + _LABEL_HEIGHT_M / 2
     if token.wanted_view:
-        marker.text, marker.color = "?", _UNSETTLED
+        marker.text, marker.color = "?", sign_colours.UNSETTLED
     elif token.expected_points > 0:
-        marker.text, marker.color = token.code, _SCORING
+        marker.text, marker.color = token.code, sign_colours.SCORING
     else:
-        marker.text, marker.color = "x", _DECOY
+        marker.text, marker.color = "x", sign_colours.DECOY
     return marker

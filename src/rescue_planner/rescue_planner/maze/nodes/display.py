@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from builtin_interfaces.msg import Time
-from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
 from rescue_core.decisions import Decision
 from rescue_core.maze import topics
 from rescue_core.maze.tiles import Bit, Lattice, Tile, TileMap
+from rescue_core.ros import sign_colours
 from rescue_core.ros.lockstep import Tick
 from rescue_core.ros.messages import map_header
 from rescue_core.ros.node import RescueNode
@@ -22,9 +22,6 @@ _PERIOD_MS = 10 * topics.TICK_MS
 _FRONTIER_SIZE_M = 0.06
 _LABEL_SIZE_M = 0.06
 _LABEL_HEIGHT_M = 0.2
-_UNSETTLED = ColorRGBA(r=1.0, g=0.85, b=0.0, a=1.0)
-_VICTIM = ColorRGBA(r=0.0, g=0.9, b=0.0, a=1.0)
-_DECOY = ColorRGBA(r=1.0, g=0.1, b=0.1, a=1.0)
 
 
 class MazeDisplay(Display):
@@ -96,7 +93,9 @@ def _label(number: int, track: VictimTrack, lattice: Lattice, stamp: Time) -> Ma
     position = marker.pose.position
     position.x, position.y, position.z = *_place_m(track, lattice), _LABEL_HEIGHT_M
     if track.is_victim:
-        marker.text, marker.color = track.status.name.lower(), _VICTIM
+        marker.text, marker.color = track.status.name.lower(), sign_colours.SCORING
     else:
-        marker.text, marker.color = ("?", _UNSETTLED) if track.needs_a_look else ("x", _DECOY)
+        marker.text, marker.color = (
+            ("?", sign_colours.UNSETTLED) if track.needs_a_look else ("x", sign_colours.DECOY)
+        )
     return marker
