@@ -2,6 +2,7 @@
 uint8 PAUSED=0
 uint8 STARTING=1  # a new run, at rest on the start tile
 uint8 RUNNING=2
+uint8 LOST=3  # under way, but unsure of its tile or heading
 
 std_msgs/Header header
 uint8 phase

@@ -16,6 +16,7 @@ _LIMIT_BYTES = 2_000_000
 
 Content = TypeVar("Content")
 _log = logging.getLogger(__name__)
+_writing: dict[Path, Future[None]] = {}  # the newest save of each file
 
 
 class RunFile:
@@ -28,7 +29,6 @@ class RunFile:
         self._migrations, self._format = migrations, FORMAT + len(migrations)
         self._path = Path(folder).expanduser() / f"{name}.json" if folder else None
         self._writer = ThreadPoolExecutor(max_workers=1)
-        self._writing: Future[None] | None = None
 
     @property
     def is_kept(self) -> bool:
@@ -37,19 +37,19 @@ class RunFile:
     def save(self, run: int, content: Any) -> None:
         """Return once it is on the disk."""
         self.save_soon(run, content)
-        if self._writing:
-            self._writing.result()
+        self._wait_for_disk()
 
     def save_soon(self, run: int, content: Any) -> None:
         """Return at once, as an SD card can take longer than a tick. Only the newest save waits."""
         if self._path:
             text = json.dumps({"format": self._format, "run": run, "saved": content})
-            if self._writing:
-                self._writing.cancel()
-            self._writing = self._writer.submit(_write, self._path, text)
+            if self._path in _writing:
+                _writing[self._path].cancel()
+            _writing[self._path] = self._writer.submit(_write, self._path, text)
 
     def load(self, parse: Callable[[Any], Content], run: int | None = None) -> Content | None:
         """Return what was saved, unless it belongs to another run than the one asked for."""
+        self._wait_for_disk()
         if not (self._path and self._path.exists()):
             return None
         try:
@@ -65,6 +65,10 @@ class RunFile:
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
             _log.warning("%s: not a saved run; starting without it", self._path)
         return None
+
+    def _wait_for_disk(self) -> None:
+        if self._path in _writing:
+            _writing.pop(self._path).result()
 
 
 def _write(path: Path, text: str) -> None:

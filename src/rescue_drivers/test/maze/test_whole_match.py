@@ -8,7 +8,7 @@ from rescue_sim.maze.match import MazeMatch
 
 class MatchWithALongTof(MazeMatch):
     def range_m(self, tof):
-        return super().range_m(tof) + (0.03 if self.robot.tofs[tof].name == "left_front" else 0)
+        return super().range_m(tof) + (0.04 if self.robot.tofs[tof].name == "left_front" else 0)
 
 
 def test_the_robot_scores_and_comes_home_though_a_tof_reads_long(robot_file, robot):

@@ -20,7 +20,7 @@ _WRONG_WALL, _UNKNOWN_WALL, _THROUGH_A_WALL = 3.5, 0.7, 5.0
 _WRONG_COLOUR, _WRONG_GREY, _NEW_COLOUR, _WRONG_SLOPE = 3.5, 2.0, 2.0, 2.0
 _HOPELESS = 25.0  # behind the best
 _SURE_EVIDENCE = 2.9
-_SURE_VOTES = 5
+_SURE_VOTES, _SURE_BLACK_VOTES = 5, 2
 
 
 @dataclass
@@ -32,6 +32,7 @@ class Visit:
     evidence: dict[Side, float] = field(default_factory=dict)  # positive for a wall
     floor_votes: Counter[Floor] = field(default_factory=Counter)
     slope: Bit | None = None
+    black_votes: Counter[Side] = field(default_factory=Counter)  # for the tile beyond each side
 
     @property
     def walls(self) -> dict[Side, bool]:
@@ -41,6 +42,10 @@ class Visit:
     def floor(self) -> Floor | None:
         return next((f for f, n in self.floor_votes.most_common(1) if n >= _SURE_VOTES), None)
 
+    @property
+    def black_sides(self) -> list[Side]:
+        return [side for side, votes in self.black_votes.items() if votes >= _SURE_BLACK_VOTES]
+
     def weigh_wall(self, side: Side, evidence: float) -> None:
         total = self.evidence.get(side, 0.0) + evidence
         self.evidence[side] = min(max(total, -MOST_EVIDENCE), MOST_EVIDENCE)
@@ -48,6 +53,7 @@ class Visit:
     def turn(self, turns: int) -> None:
         self.way_in = None if self.way_in is None else self.way_in.turned(turns)
         self.evidence = {side.turned(turns): total for side, total in self.evidence.items()}
+        self.black_votes = Counter({s.turned(turns): n for s, n in self.black_votes.items()})
 
     def contradiction(self, survey: Survey, tile: Tile) -> str | None:
         """Say what does not fit, if this was a visit to that tile."""
@@ -79,11 +85,14 @@ class MarkovLocaliser:
     def ranked(self) -> list[Hypothesis]:
         """Return the hypotheses with the best first, counting the visit that is under way."""
         visit, survey = self.visits[-1], self.good_map
-        walls, floor, ranked = visit.walls.items(), visit.floor, []
+        walls, floor, black_sides, ranked = visit.walls.items(), visit.floor, visit.black_sides, []
         for cost, origin, turns, tile in self._belief:
             for side, is_wall in walls:
                 mapped = survey.wall_at(tile, side.turned(turns))
                 cost += _UNKNOWN_WALL if mapped is None else _WRONG_WALL * (mapped != is_wall)
+            for side in black_sides:
+                beyond = survey.tiles.neighbour(tile, side.turned(turns))
+                cost += _floor_cost(Floor.BLACK, survey, beyond)
             if floor is not None:
                 cost += _floor_cost(floor, survey, tile)
                 if survey.tiles.has(tile, Bit.VISITED):
@@ -122,6 +131,8 @@ class MarkovLocaliser:
                 survey.weigh_wall(survey.tile, side, MOST_EVIDENCE * (1.5 if is_wall else -1.5))
             if visit.floor is not None:
                 survey.admit_floor(survey.tile, visit.floor)
+            for side in visit.black_sides:
+                survey.admit_floor(survey.tiles.neighbour(survey.tile, side), Floor.BLACK)
             if visit.slope:
                 survey.tiles.mark(survey.tile, visit.slope)
         return survey

@@ -75,7 +75,7 @@ class Relocaliser:
     def better_place(self, survey: Survey) -> tuple[Survey, int] | None:
         """Weigh what is new. If the robot is elsewhere, return that map and the heading's error."""
         visit, localiser = self.visit, self._localiser
-        news = id(visit), visit.walls, visit.floor, visit.slope
+        news = id(visit), visit.walls, visit.floor, visit.slope, visit.black_sides
         if localiser is None or news == self._weighed:
             return None
         self._weighed = news

@@ -227,8 +227,14 @@ class Slam:
         survey, ahead_m = self.survey, self._robot.colour.x_m
         if is_moving:
             survey.see_floor(floor, pose, ahead_m, is_level)
-        if is_level and survey.floor_tile(floor, pose, ahead_m) == survey.tile:
-            self.relocaliser.visit.floor_votes[floor] += 1
+        tile = survey.floor_tile(floor, pose, ahead_m) if is_level else None
+        visit, facing = self.relocaliser.visit, Side.nearest(pose.yaw_rad)
+        if tile == survey.tile:
+            visit.floor_votes[floor] += 1
+        elif tile and floor is Floor.BLACK:
+            visit.black_votes[facing] += 1
+            if self.relocaliser.is_lost and facing in visit.black_sides:
+                survey.admit_floor(tile, floor)  # the map's votes may be for another tile
 
     def _corrected(self, readings_m: Sequence[float]) -> list[float]:
         """A reading of minus infinity means too close to measure."""

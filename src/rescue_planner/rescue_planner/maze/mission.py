@@ -159,6 +159,7 @@ class Mission:
         if pilot.now.tile == START and not self._has_looked_round:
             yield from self._look_behind()
             return
+        self._mark_unseen_walls(pilot.now.tile)  # a restart may have cut a visit short
         yield from self._strategy.explore(pilot)
         if self._second_chances < _SECOND_CHANCES and pilot.forgive():
             self._second_chances += 1
