@@ -1,6 +1,7 @@
 """Drives the Maze's mapper through drawings of fields, with exact rays for its sensors."""
 
 import math
+from collections import deque
 from pathlib import Path
 
 import numpy as np
@@ -41,12 +42,22 @@ class Puppet:
     """Moves exactly as told. Its wheels count `slip` times too much."""
 
     def __init__(
-        self, drawing=FIELD, name="theseus", folder="", slip=1.0, size=(0.3, 0.02), prior=UNMEASURED
+        self,
+        drawing=FIELD,
+        name="theseus",
+        folder="",
+        slip=1.0,
+        size=(0.3, 0.02),
+        prior=UNMEASURED,
+        mounting_rad=0.0,
     ):
         self.robot, self.folder = load_maze_robot(ROBOTS / f"{name}.yaml"), str(folder)
         self.boxes, self.slip, self.tile_m = wall_boxes(drawing, *size), slip, size[0]
         self.x = self.y = self.yaw = self.pitch = self.gyro_error = self.time_s = 0.0
-        self.wheel_rad, self.is_on = 0.0, False
+        self.wheel_rad = self.lead_rad = 0.0  # the right wheels turn so much further forward
+        self.is_on, self.mounting_rad = False, mounting_rad
+        self.floors = {SILVER[:2]: Floor.SILVER}
+        self.late_ticks, self.readings = 0, deque(maxlen=4)
         self.extra_m = np.zeros(len(self.robot.tofs))
         self.random = np.random.default_rng(0)
         self.mapper = Mapper(self.robot, self.folder, prior)
@@ -68,17 +79,16 @@ class Puppet:
         ranges_m = (
             np.array([self.range_m(tof) for tof in self.robot.tofs]) + self.extra_m
         ).tolist()
-        encoders = sum(bool(motor.encoder_pins) for motor in self.robot.drive.motors)
-        attitude = Attitude(0.0, self.pitch, wrap_angle(self.yaw + self.gyro_error))
+        wheels_rad = [
+            self.wheel_rad - self.lead_rad * np.sign(motor.y_m)
+            for motor in self.robot.drive.measured
+        ]
+        yaw_rad = wrap_angle(self.yaw + self.gyro_error)
+        attitude = Attitude(0.0, self.pitch + self.mounting_rad, yaw_rad)
         spot = self.x + 0.09 * math.cos(self.yaw), self.y + 0.09 * math.sin(self.yaw)
-        floor = (
-            Floor.SILVER
-            if np.allclose(np.divide(spot, self.tile_m), (1, 0), atol=0.5)
-            else Floor.WHITE
-        )
-        senses = Senses(
-            self.time_s, self.is_on, [self.wheel_rad] * encoders, attitude, ranges_m, floor
-        )
+        floor = self.floors.get(tuple(round(m / self.tile_m) for m in spot), Floor.WHITE)
+        self.readings.appendleft((attitude, ranges_m, floor))
+        senses = Senses(self.time_s, self.is_on, wheels_rad, *self.readings[self.late_ticks])
         self.state = self.mapper.update(senses)
 
     def switch(self, is_on, ticks=25):
@@ -92,7 +102,9 @@ class Puppet:
             self.pitch = {"u": -0.43, "d": 0.43}.get(move, 0.0)
             for _ in range(24):
                 if move in "lr":
-                    self.yaw += math.pi / 48 * (1 if move == "l" else -1)
+                    drive, step_rad = self.robot.drive, math.pi / 48 * (1 if move == "l" else -1)
+                    self.yaw += step_rad
+                    self.lead_rad += step_rad * drive.track_m / 2 / drive.wheel_radius_m
                 else:
                     self.x += self.tile_m / 24 * math.cos(self.yaw)
                     self.y += self.tile_m / 24 * math.sin(self.yaw)
@@ -102,8 +114,11 @@ class Puppet:
         return self
 
     def carry_to_checkpoint(self, yaw_deg, gyro_error_deg=0.0, reboot=False):
+        self.carry(SILVER, yaw_deg, gyro_error_deg, reboot)
+
+    def carry(self, tile, yaw_deg, gyro_error_deg=0.0, reboot=False):
         self.switch(False)
-        self.x, self.y = self.tile_m + 0.005, -0.004
+        self.x, self.y = tile[0] * self.tile_m + 0.005, tile[1] * self.tile_m - 0.004
         step_rad = (math.radians(yaw_deg) - self.yaw) / 40
         for _ in range(40):
             self.yaw += step_rad

@@ -39,8 +39,11 @@ def test_the_robot_measures_the_tiles(size):
 
 def test_a_size_that_is_given_stays_and_the_other_is_measured():
     prior = UNMEASURED.fixed(tile_m=0.33, wall_m=0.0)
-    lattice = Puppet(name="compact", size=(0.33, 0.03), prior=prior).go(TOUR).state.lattice
-    assert lattice.tile_m == 0.33 and lattice.wall_m == pytest.approx(0.03, abs=0.007)
+    puppet = Puppet(name="compact", size=(0.33, 0.03), prior=prior).go(TOUR)
+    tile_m, wall_m = puppet.state.lattice
+    # A thick wall looks like sensors that all read short, so only the sum can be measured.
+    offset_m = np.mean(puppet.mapper._slam.filter.offsets_m)
+    assert tile_m == 0.33 and wall_m - 2 * offset_m == pytest.approx(0.03, abs=0.004)
 
 
 def test_the_measured_size_outlasts_a_power_cycle_but_not_the_run(tmp_path):
@@ -164,3 +167,39 @@ def test_the_occupancy_grid_shows_walls_floor_and_the_unknown():
     points_m = np.array([[0, 0], [0.15, 0], [0.3, 0.15], [-0.15, 0], [0.3, 0.3], [0, 0.3]])
     expected = [FREE, FREE, OCCUPIED, OCCUPIED, UNKNOWN, OCCUPIED]
     assert grid.cells[grid.frame.cells_at(points_m)].tolist() == expected
+
+
+def test_the_clock_survives_a_power_cut_far_from_any_checkpoint(tmp_path):
+    puppet = Puppet(folder=tmp_path)
+    puppet.time_s += 300
+    puppet.switch(True)
+    run_time_s = puppet.state.run_time_s
+    puppet.mapper, puppet.time_s = Mapper(puppet.robot, puppet.folder), 45.0  # since the reboot
+    puppet.switch(False, ticks=1)
+    assert puppet.state.run_time_s == pytest.approx(run_time_s + 45, abs=1.1)
+
+
+@pytest.mark.parametrize("late_ticks", [1, 3])
+def test_late_readings_are_used_at_the_time_that_they_were_taken(late_ticks):
+    puppet = Puppet(name="compact")
+    puppet.late_ticks = late_ticks
+    puppet.go(TOUR + "llfl" + "ff")  # it is still at full speed
+    assert [puppet.walls(column, 0, 0) for column in range(4)] == ["SW", "NS", "S", "ES"]
+    assert puppet.errors()[0] < 0.01  # a tick is 12 mm
+
+
+def test_a_gyro_that_is_mounted_askew_shows_no_ramp():
+    puppet = Puppet(name="compact", mounting_rad=math.radians(9)).go("fff")
+    assert puppet.state.tilt_rad < 0.01
+    assert not any(map(puppet.state.tiles.is_slope, puppet.state.tiles.records))
+
+
+def test_the_wall_behind_and_then_the_floor_are_not_taken_for_spinning_wheels():
+    puppet = Puppet("S", name="compact").go("f")
+    puppet.pitch = -0.38
+    for range_m in (0.3, 0.196, 0.218, 0.229, 0.247, 0.255, 0.266, 0.28, 0.29, 0.3):
+        puppet.x += 0.015 * math.cos(puppet.pitch)
+        puppet.wheel_rad += 0.015 / puppet.robot.drive.wheel_radius_m
+        puppet.extra_m[-1] = range_m - 1.2
+        puppet.tick()
+    assert puppet.errors()[0] < 0.02

@@ -45,6 +45,7 @@ class Run:
         self.settings = MazePlannerSettings(**settings)
         self.tiles, self.pose, self.time_s, self.speed_m_s = TileMap(), Pose(0, 0, 0), 0.0, 0.0
         self.path, self.lights, self.drops = [START], [], []
+        self.phase, self.relocations, self.is_in_way = Phase.RUNNING, 0, lambda pose: False
         self.restart_planner()
 
     def restart_planner(self):
@@ -75,7 +76,7 @@ class Run:
             tiles.set_floor(under, FLOORS.get(self.mark_at(under), Floor.WHITE))
         time_s, speed_m_s = self.time_s, self.speed_m_s
         where = self.pose, 0, speed_m_s, 1, tile, tiles, self.lattice
-        return State(time_s, Phase.RUNNING, 1, time_s, 0, *where)
+        return State(time_s, self.phase, 1, time_s, self.relocations, *where)
 
     def views(self, camera):
         for x_m, y_m, kits in self.signs:
@@ -103,7 +104,8 @@ class Run:
             x_m, y_m, yaw_rad = self.pose
             step_m = 0.05 * self.speed_m_s
             x_m, y_m = x_m + step_m * math.cos(yaw_rad), y_m + step_m * math.sin(yaw_rad)
-            self.pose = Pose(x_m, y_m, wrap_angle(yaw_rad + 0.05 * 0.7 * turn_rad_s))
+            pose = Pose(x_m, y_m, wrap_angle(yaw_rad + 0.05 * 0.7 * turn_rad_s))
+            self.pose = self.pose if self.is_in_way(pose) else pose
         return self
 
     def flashes_s(self, until_tick=None):
@@ -178,6 +180,57 @@ def test_blue_tiles_on_a_ring_are_each_crossed_once_with_a_full_stop():
         assert max(len(list(ticks)) for key, ticks in stops if key == (True, blue)) >= 5 * 20
 
 
+def test_a_robot_in_doubt_drives_on_and_gives_no_signal_until_it_is_sure():
+    run = Run(PASSAGE, robot="compact", season=2027)
+    run.play(lambda run: run.mission.activity is Activity.EXIT)
+    run.phase, tiles_before, until_s = Phase.LOST, len(run.path), run.time_s + 20
+    run.play(lambda run: run.time_s > until_s)
+    assert len(run.path) > tiles_before + 4 and not run.flashes_s()
+    run.phase = Phase.RUNNING
+    assert run.play().flashes_s() == [7.0] and run.path[-1] == START
+
+
+def test_a_way_that_was_barred_is_tried_again_before_the_robot_goes_home():
+    run = Run(PASSAGE, robot="compact", season=2027)
+    run.is_in_way = lambda pose: pose.x_m > 0.36
+    run.play(lambda run: run.mission.pilot.memory.failures[Tile(2, 0, 0)] == 3)
+    run.is_in_way = lambda pose: False
+    assert Tile(3, 0, 0) in run.play().path
+
+
+def test_a_wall_that_a_restart_kept_from_the_cameras_gets_a_look():
+    sign = (1.04, 0.0, 1)
+    run = Run(PASSAGE, [sign], "compact", season=2027).play(lambda run: run.pose.x_m > 0.88)
+    run.pose, run.path, run.relocations, run.phase = Pose(0, 0, 0), [START], 1, Phase.LOST
+    run.play(lambda run: run.pose.x_m > 0.2)
+    run.phase = Phase.RUNNING
+    assert run.play().kits_at((0.9, 0.11)) + run.kits_at((1.01, 0.0)) == 1
+
+
+CORNER = """
++-+-+
+|S  |
++-+ +
+| | |
++-+-+
+"""
+
+
+@pytest.mark.parametrize("side", [Side.NORTH, Side.EAST])
+def test_the_robot_turns_a_corner_without_touching_its_obstacle(side):
+    run, radius_m, gaps_m = Run(CORNER, robot="compact", season=2027), 0.035, []
+    centre_m = np.add((0.3, 0.0), np.multiply(side.step, 0.14 - radius_m))
+    half_m = run.robot.body.length_m / 2, run.robot.body.width_m / 2
+    run.tiles.set_obstacle(Tile(1, 0, 0), side)
+
+    def measure_gap(run):
+        outside_m = np.maximum(np.abs(run.pose.to_robot(centre_m)) - half_m, 0)
+        gaps_m.append(math.hypot(*outside_m) - radius_m)
+
+    assert run.play(measure_gap).path[2:] == [Tile(1, -1, 0), Tile(1, 0, 0), START]
+    assert min(gaps_m) > 0
+
+
 ZONE = """
 +-+-+-+
 |S r  |
@@ -220,7 +273,7 @@ def test_theseus_by_default_circles_for_six_minutes():
 
 
 def test_a_teams_own_strategy_is_found(tmp_path, monkeypatch):
-    docs = (ROBOTS.parents[1] / "docs/maze.md").read_text(encoding="utf-8")
+    docs = (ROBOTS.parents[1] / "docs/tutorial-maze.md").read_text(encoding="utf-8")
     (tmp_path / "my_maze.py").write_text(docs.split("```python\n")[1].split("```")[0])
     monkeypatch.syspath_prepend(tmp_path)
     assert len(set(Run(PASSAGE, strategy="my_maze:LeftHand").play().path)) == 4
