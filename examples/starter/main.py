@@ -162,7 +162,7 @@ def send_map():
 wait(0.2)
 # The GPS is noisy, but the centre of a tile is always a multiple of half a tile.
 start_x, start_z = (round(value * 2 / TILE_M) * TILE_M / 2 for value in pose()[:2])
-while True:
+while status["seconds_left"] > 10 and status["battery"] > 3:  # or else the map would be lost
     here = tile_here()
     if here not in ways:
         floors.setdefault(here, floor_here())
