@@ -4,7 +4,6 @@ Each other launch file includes this one first, so that a mistake is found befor
 It is Python so that it can read the one list of nodes.
 """
 
-import argparse
 import atexit
 import shlex
 import shutil
@@ -57,7 +56,9 @@ SWITCHES = {
     "rviz": "Open RViz: true or false.",
     "teleop": "Leave out the planner, to steer from a keyboard: true or false.",
 }
-KEYBOARD = "ros2 run teleop_twist_keyboard teleop_twist_keyboard --ros-args -p stamped:=true"
+KEYBOARD = (
+    "ros2 run teleop_twist_keyboard teleop_twist_keyboard --ros-args -p stamped:=true -p speed:=0.1"
+)
 RESPAWN_DELAY_S = 0.5
 GRACE_S = 20  # to close down, which on a busy computer takes more than the usual 5 s
 
@@ -82,7 +83,7 @@ def _stop_if_refused(event: Any, context: LaunchContext) -> Any:
 
 
 def _checked_actions(context: LaunchContext) -> list[Any]:
-    """Set `without` and `speed` too, for the including file's own processes."""
+    """Set `without`, `speed` and `started` too, for the including file's own processes."""
     given = context.launch_configurations
     is_on = {name: IfCondition(given[name]).evaluate(context) for name in SWITCHES}
     if is_on["rviz"] and "rviz2" not in get_packages_with_prefixes():
@@ -95,7 +96,7 @@ def _checked_actions(context: LaunchContext) -> list[Any]:
             robot_file = optional_path(given["robot"]) or recorded_robot(bag, scratch)
     league = given["league"]
     without = opening.node_names(given["without"]) + [opening.PLANNERS[league]] * is_on["teleop"]
-    opening.opening_from(argparse.Namespace(without=without), league)
+    opening.check_launch_arguments(league, without, given["speed"])
     given["without"] = ",".join(without)
     given["speed"] = given["speed"] or ("1" if is_on["rviz"] or without else "")
 
@@ -104,6 +105,7 @@ def _checked_actions(context: LaunchContext) -> list[Any]:
         options = _node_options(given)
         robot_file = _checked_robot(league, options)
         nodes = node_arguments(league, **options, without=without)
+        given["started"] = ",".join(nodes)
         actions += [_node(name, words) for name, words in nodes.items()]
     if is_on["rviz"]:
         is_simulated = bool(bag_path or league == "simulation" or given["world"])

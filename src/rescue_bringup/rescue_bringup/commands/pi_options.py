@@ -72,7 +72,8 @@ def params_file(arguments: argparse.Namespace) -> Path:
 def season(arguments: argparse.Namespace) -> int:
     from rescue_bringup.node_lists.parameters import load_maze_parameters
 
-    return int(load_maze_parameters(params_file(arguments))["maze_planner"]["season"])
+    of_file = load_maze_parameters(params_file(arguments))["maze_planner"]["season"]
+    return int(vars(arguments).get("season") or of_file)
 
 
 def workbench(arguments: argparse.Namespace, robot: "MazeRobot") -> "Workbench":

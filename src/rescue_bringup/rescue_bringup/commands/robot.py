@@ -7,6 +7,7 @@ import sys
 import time
 from pathlib import Path
 
+from rescue_bringup.executables import RUN_FREE, node_arguments
 from rescue_bringup.processes.opening import add_without, opening_from
 
 from . import options, pi_options
@@ -33,10 +34,22 @@ def add_parser(subparsers: options.Subparsers) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Check the files once, here, and then keep the processes running."""
+    from rescue_bringup.outputs import scratch_folder
+
+    robot, params = checked_files(arguments)
+    if not arguments.simulate:
+        return _supervise(arguments, robot, params, RUN_FOLDER)
+    pi_options.fixed_conditions(arguments)
+    pi_options.field(arguments)
+    with scratch_folder() as run_folder:  # or a real run might resume the simulated one
+        return _supervise(arguments, robot, params, run_folder)
+
+
+def checked_files(arguments: argparse.Namespace) -> tuple[Path, Path]:
+    """Return the robot's file and the parameter file, if this computer can run them."""
     from rescue_bringup.evaluation.maze.fitness import flaws_of
     from rescue_bringup.node_lists.models import check_maze_model
     from rescue_bringup.node_lists.parameters import load_maze_parameters
-    from rescue_bringup.outputs import scratch_folder
     from rescue_bringup.workshop import installation
     from rescue_core.maze.robot import load_maze_robot
     from rescue_drivers.maze.nodes.extra_sensors import extra_topic
@@ -50,29 +63,23 @@ def run(arguments: argparse.Namespace) -> int:
         installation.require_raspberry_pi()
     flaws = flaws_of(load_maze_robot(robot), pi_options.season(arguments))
     options.print_notices(robot, [f"{flaw.part}: {flaw.message}" for flaw in flaws])
-    if not arguments.simulate:
-        return _supervise(arguments, robot, params, RUN_FOLDER)
-    pi_options.fixed_conditions(arguments)
-    pi_options.field(arguments)
-    with scratch_folder() as run_folder:  # or a real run might resume the simulated one
-        return _supervise(arguments, robot, params, run_folder)
+    return robot, params
+
+
+def ros_arguments(run_folder: Path) -> list[str]:
+    """Return what each of the robot's nodes is told on a Pi."""
+    return [*RUN_FREE, "-p", f"run_folder:={json.dumps(str(run_folder), ensure_ascii=False)}"]
 
 
 def _supervise(arguments: argparse.Namespace, robot: Path, params: Path, run_folder: Path) -> int:
     from rescue_bringup.commands.programs.maze_drivers import GROUPS
-    from rescue_bringup.executables import node_arguments
     from rescue_bringup.processes.supervisor import executable, supervise
 
     without = [*opening_from(arguments, "maze").without, *["maze_planner"] * arguments.teleop]
     bags = Path("runs/rehearsals") if arguments.simulate else pi_options.HOME.expanduser() / "bags"
     folder = arguments.out or bags / time.strftime("%Y%m%d-%H%M%S")
     record = "" if arguments.no_record else _folder_to_record_in(folder)
-    ros_args = [
-        "-p",
-        "lock_step:=false",
-        "-p",
-        f"run_folder:={json.dumps(str(run_folder), ensure_ascii=False)}",
-    ]
+    ros_args = ros_arguments(run_folder)
     nodes = node_arguments(
         "maze", str(robot), str(params), arguments.strategy or "", record, ros_args, without=without
     )
@@ -88,7 +95,7 @@ def _supervise(arguments: argparse.Namespace, robot: Path, params: Path, run_fol
             if (value := vars(arguments)[name])
         ]
         terms += [f"--condition={name}={value}" for name, value in arguments.condition or ()]
-        terms += ["--simulate", "--wait-for", *nodes]
+        terms += ["--simulate", f"--wait-for={','.join(nodes)}"]
         drivers = [executable("maze_drivers", *files, *terms, is_essential=True)]
     return supervise([*drivers, *(executable(name, *words) for name, words in nodes.items())])
 

@@ -41,7 +41,7 @@ DRIVERS = (*BUS_DRIVERS, DispenserNode, UsbCamerasNode, OpenMvNode)
 ROBOT_NODES: tuple[type[RescueNode], ...] = tuple(
     map(executables.load, executables.ROBOT_NODES["maze"].values())
 )
-ALL_NODES = (*DRIVERS, *ROBOT_NODES)
+ALL_NODES: tuple[type[RescueNode], ...] = (*DRIVERS, *ROBOT_NODES)
 
 
 def match_parameters(season: int | None, time_limit_s: int | None) -> dict[str, dict[str, Any]]:

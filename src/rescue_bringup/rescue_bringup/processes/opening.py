@@ -44,6 +44,14 @@ def opening_from(options: argparse.Namespace, league: str) -> Opening:
     return Opening(without, vars(options).get("speed") or float(bool(without)))
 
 
+def check_launch_arguments(league: str, without: list[str], speed: str) -> None:
+    """Refuse what a launched process would refuse, before any has started."""
+    try:
+        opening_from(argparse.Namespace(without=without, speed=_speed(speed)), league)
+    except argparse.ArgumentTypeError as error:
+        raise InputError(f"speed {error}") from None
+
+
 def _replaceable(league: str) -> list[str]:
     if league == "maze":
         from rescue_bringup.node_lists.maze import ALL_NODES

@@ -19,6 +19,7 @@ class Rehearsal:
     def __init__(self, graph: Graph, drivers: list[DriverNode], board: Any) -> None:
         self._graph, self._drivers, self._board = graph, drivers, board
         self._ticked_s = time.monotonic()
+        self._date_ms: int | None = None  # of the board's time 0, as the Pi stamps with the date
 
     def tick(self) -> None:
         due_s = max(self._ticked_s + _TICK_S, time.monotonic() + _TICK_S / 2)
@@ -27,7 +28,8 @@ class Rehearsal:
         self._ticked_s = due_s
         stamp_ms = next_tick_ms(self._board)
         self._board.advance_to(stamp_ms / 1000)
-        tick_all(self._drivers, stamp_ms)
+        self._date_ms = self._date_ms or 1000 * round(time.time() - stamp_ms / 1000)
+        tick_all(self._drivers, self._date_ms + stamp_ms)
 
 
 @contextmanager

@@ -64,6 +64,8 @@ def test_all_that_a_launch_file_names_exists(path, capsys):
     declared = {argument.get("name"): argument for argument in launch.findall("arg")}
     assert all(argument.get("description") for argument in declared.values())
     lets = {let.get("name") for let in launch.iter("let")}
+    included = "".join(file.read_text() for file in path.parent.glob("*.py"))
+    lets |= set(re.findall(r'given\["(\w+)"\] = ', included))
     assert set(re.findall(r"\$\(var (\w+)\)", text)) <= {*declared, *lets}
     for file in re.findall(r"\$\(dirname\)/([\w./]+)[\"' ]", text):
         assert (path.parent / file).exists()
@@ -163,7 +165,8 @@ def launched(included):
 def test_a_launch_file_is_checked_before_anything_starts(path):
     launch = ElementTree.parse(path).getroot()
     tags = [element.tag for element in launch]
-    assert tags.index("include") < tags.index("node")
+    assert "include" not in tags[min(tags.index(tag) for tag in {"node", "group"} & {*tags}) :]
+    assert "include" in tags
     assert "without" in {argument.get("name") for argument in launch.findall("arg")}
 
 
@@ -178,6 +181,46 @@ def test_a_launch_file_is_checked_before_anything_starts(path):
 def test_a_mistake_starts_no_node(included, given, cause):
     with pytest.raises(InputError, match=cause):
         included("launch/robot.launch.xml", league="maze", **given)
+
+
+def test_a_wrong_speed_starts_no_node(included):
+    with pytest.raises(InputError, match="speed must be a number"):
+        included("launch/erebus.launch.xml", league="simulation", speed="fast")
+
+
+@pytest.fixture
+def pi_checked(included, tmp_path, monkeypatch):
+    """Return robot.launch.xml's arguments as pi.launch.py leaves them."""
+    monkeypatch.setenv("HOME", str(tmp_path))
+    declared = ElementTree.parse(ROOT / "launch/robot.launch.xml").findall("arg")
+
+    def pi_checked(**given):
+        values = {argument.get("name"): argument.get("default") for argument in declared} | given
+        runpy.run_path(str(ROOT / "launch/pi.launch.py"))["_check"](
+            Mock(launch_configurations=values)
+        )
+        return values
+
+    return pi_checked
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ({}, "robot.yaml: not there"),
+        ({"seed": "1"}, "needs --simulate"),
+        ({"robot": str(config_dir() / "robots/link.yaml")}, "not a Raspberry Pi"),
+    ],
+)
+def test_the_pis_launch_is_refused_as_its_command_is(pi_checked, given, cause):
+    with pytest.raises(InputError, match=cause):
+        pi_checked(**given)
+
+
+def test_a_launched_rehearsal_keeps_away_from_the_real_run(pi_checked):
+    values = pi_checked(simulate="true")
+    assert Path(values["robot"]).name == "compact.yaml"
+    assert "run_folder:=" in values["pi_ros_args"] and "rescue/run" not in values["pi_ros_args"]
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,9 @@ from rescue_bringup.node_lists.parameters import Parameters
 from rescue_bringup.processes import arguments
 from rescue_bringup.processes.heartbeat import Heartbeat
 from rescue_bringup.processes.open_graph import OpenGraph
-from rescue_bringup.processes.opening import add_without, opening_from
+from rescue_bringup.processes.opening import add_without, node_names, opening_from
 from rescue_bringup.processes.stopping import stop_requests
+from rescue_bringup.seasons import SEASONS
 from rescue_bringup.workshop import board
 from rescue_bringup.workshop.panel import CalibratingPanelNode
 from rescue_core.maze.robot import load_maze_robot
@@ -36,9 +37,12 @@ def main(argv: list[str]) -> int:
     parser.add_argument("group", choices=GROUPS, nargs="?")
     pi_options.add_simulate(parser, "run every group, on a simulated board")
     pi_options.add_field(parser)
-    parser.add_argument("--wait-for", nargs="*", default=[], metavar="NODE", help="in a rehearsal")
+    add = parser.add_argument
+    add("--season", type=int, choices=SEASONS, help="in place of the parameter file's season")
+    add("--wait-for", type=node_names, default=[], metavar="NODES", help="in a rehearsal")
     add_without(parser)
-    options, ros_args = arguments.parse(parser, argv)
+    given = [word for word in argv if word.partition("=")[1:] != ("=", "")]  # empty is not given
+    options, ros_args = arguments.parse(parser, given)
     ros_args = ["--ros-args", *RUN_FREE, *ros_args]
     robot_file, parameters = arguments.robot_and_parameters("maze", options)
     if options.simulate:
@@ -71,12 +75,12 @@ def _kept(options: argparse.Namespace, groups: Iterable[str]) -> list[type[Drive
 def _rehearse(
     options: argparse.Namespace, robot_file: Path, parameters: Parameters, ros_args: Sequence[str]
 ) -> int:
-    """With a planner, a captain and a referee play a match. Without, the switch just stays on."""
+    """With our planner or a field, a captain and a referee play a match. Else the switch is on."""
     from rescue_bringup.workshop.rehearsal import rehearse
     from rescue_sim.maze.match import MazeMatch
 
-    robot, is_match = load_maze_robot(robot_file), "maze_planner" in options.wait_for
-    if is_match:
+    robot = load_maze_robot(robot_file)
+    if is_match := bool(options.field or "maze_planner" in options.wait_for):
         fixed = pi_options.fixed_conditions(options)
         body = MazeMatch(pi_options.field(options), robot, options.seed or 0, fixed=fixed)
     else:
