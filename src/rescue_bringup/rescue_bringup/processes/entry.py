@@ -8,7 +8,6 @@ import sys
 from pathlib import Path
 
 from rescue_bringup import executables
-from rescue_bringup.processes import arguments
 from rescue_bringup.processes.stopping import STOP_SIGNALS, exit_soon
 from rescue_bringup.processes.supervisor import BAD_INPUT
 from rescue_core.errors import InputError
@@ -35,10 +34,15 @@ def main() -> int:
     except ImportError as error:  # a compiled library turns the interrupt into this
         if not isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
             raise
+    finally:  # Python drops its handlers as it exits, and a late Ctrl-C would then kill it
+        for number in STOP_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
     return 0
 
 
 def _run_node(name: str, argv: list[str]) -> None:
+    from rescue_bringup.processes import arguments  # and NumPy, so only once `main` has prepared
+
     league = next(league for league, nodes in executables.ROBOT_NODES.items() if name in nodes)
     options, ros_args = arguments.parse(arguments.node_parser(f"Run the {name} node."), argv)
 
@@ -53,6 +57,6 @@ def _run_node(name: str, argv: list[str]) -> None:
 def _interrupt_once(*_: object) -> None:
     """Ctrl-C comes from both the terminal and the launcher. The second must not cut clean-up."""
     for number in STOP_SIGNALS:
-        signal.signal(number, signal.SIG_IGN)
+        signal.signal(number, lambda *_: None)  # with SIG_IGN, one that is pending is an error
     exit_soon()  # a library may swallow the exception
     raise KeyboardInterrupt

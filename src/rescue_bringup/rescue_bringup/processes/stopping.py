@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import Any
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
-_PATIENCE_S = 2.0  # so that a process has ended within 3 s
+_PATIENCE_S = 1.5  # so that a process has ended within 3 s
 
 
 @contextmanager

@@ -59,3 +59,8 @@ os._exit(1)
 """
     with subprocess.Popen([sys.executable, "-c", source], stdin=subprocess.PIPE) as process:
         assert process.wait(timeout=60) == 0
+
+
+def test_an_executable_is_ready_for_ctrl_c_before_the_slow_imports():
+    source = "import sys, rescue_bringup.processes.entry; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", source]).returncode == 0
