@@ -158,7 +158,7 @@ class FrameSieve:
     def __init__(self, keep_frame: Keep, keep_views: Keep) -> None:
         self._keep_frame, self._keep_views = keep_frame, keep_views
         self._held: dict[int, bytes] = {}
-        self._awaited_ms: set[int] = set()
+        self._awaited_ms: deque[int] = deque(maxlen=self._MOST_HELD)
 
     def add_frame(self, frame: bytes) -> None:
         stamp_ms = stamp_ms_of(frame)
@@ -177,5 +177,5 @@ class FrameSieve:
             if frame:
                 self._keep_frame(frame)
             else:
-                self._awaited_ms.add(stamp_ms)
+                self._awaited_ms.append(stamp_ms)
         self._keep_views(views)

@@ -3,6 +3,8 @@
 import array
 import json
 import math
+import subprocess
+import sys
 import threading
 import time
 from contextlib import contextmanager
@@ -22,6 +24,7 @@ from sensor_msgs.msg import Image, LaserScan
 from tf2_msgs.msg import TFMessage
 
 from rescue_bringup.cli import main
+from rescue_bringup.paths import config_dir
 from rescue_bringup.processes.graph import QuickestExecutor
 from rescue_bringup.processes.open_graph import OpenGraph
 from rescue_core.maze.tiles import START, Bit, Side, TileMap
@@ -40,6 +43,7 @@ from rescue_interfaces.msg import (
 )
 
 SENSORS = {"simulation": (LaserScan, "scan"), "maze": (Ranges, "ranges")}
+ROS_OWN = ("/rosout", "/parameter_events")
 
 
 class Outsider:
@@ -50,6 +54,19 @@ class Outsider:
 
     def on(self, kind, topic, callback):
         self._node.create_subscription(kind, topic, callback, qos_profile_sensor_data)
+
+    def has_met(self, other):
+        """Whether DDS has connected it to the graph that the other node is in."""
+        names = {s.topic_name for s in self._node.subscriptions}
+        senders = [p for p in self._node.publishers if p.topic_name not in ROS_OWN]
+        return (
+            all(s.get_publisher_count() for s in self._node.subscriptions)
+            and all(sender.get_subscription_count() for sender in senders)
+            and all(
+                "theirs" in {one.node_name for one in other.get_subscriptions_info_by_topic(name)}
+                for name in names
+            )
+        )
 
     def repeat(self, period_s, callback):
         self._node.create_timer(period_s, callback)
@@ -94,7 +111,15 @@ def outsider():
 
 
 @pytest.fixture
-def theirs():
+def theirs(monkeypatch):
+    """A match waits for no outsider, and these are so short that DDS might not find it in time."""
+    connect = OpenGraph.connect
+
+    def connect_to_theirs(graph):
+        connect(graph)
+        assert graph.spin_until(lambda: node.has_met(graph._nodes[0]), 60)
+
+    monkeypatch.setattr(OpenGraph, "connect", connect_to_theirs)
     with outsider() as node:
         yield node
 
@@ -124,6 +149,7 @@ def test_cmd_vel_alone_drives_and_silence_stops(theirs, play, tmp_path, league, 
     turn.twist.angular.z = 1.0
     theirs.on(*SENSORS[league], lambda reading: seconds(reading) < 3 and send(turn))
     odometry, tf = theirs.collect(Odometry, "odom"), theirs.collect(TFMessage, "/tf")
+    poses = theirs.collect(PoseStamped, "pose") if league == "simulation" else []
     params = tmp_path / "params.yaml"
     params.write_text("/**: {ros__parameters: {publish_map_to_odom: false}}")
     words = "--public", f"--without={planner}", "--speed=3", f"--params={params}", "--record"
@@ -132,11 +158,33 @@ def test_cmd_vel_alone_drives_and_silence_stops(theirs, play, tmp_path, league, 
     def rates(first_s, last_s):
         return [m.twist.twist.angular.z for m in odometry if first_s < seconds(m) < last_s]
 
-    assert np.median(rates(2, 3)) == pytest.approx(1.0, abs=0.6)  # wheels skid in a turn
+    least_rad_s = {"simulation": 0.8, "maze": 0.25}[league]  # four wheels skid in a turn
+    assert least_rad_s < np.median(rates(2.7, 3.1)) < 1.2
     assert np.median(np.abs(rates(4.5, 6))) < 0.05
     links = {(one.header.frame_id, one.child_frame_id) for m in tf for one in m.transforms}
     assert links == {("odom", "base_link")}
+    if league == "simulation":  # odom lies on our map, and so would a stock SLAM's
+        ours, theirs = poses[-1].pose, odometry[-1].pose.pose
+        assert math.dist(*((p.position.x, p.position.y) for p in (ours, theirs))) < 0.02
+        assert math.cos(yaw(ours.orientation) - yaw(theirs.orientation)) > 0.99
     assert main(["report", str(tmp_path)]) == 0
+
+
+def test_the_manuals_planner_drives(play, monkeypatch):
+    page = (Path(__file__).parents[4] / "docs/own-nodes.md").read_text("utf-8")
+    source, connect = page.split("```python")[1].split("```")[0], OpenGraph.connect
+
+    def connect_to_it(graph):
+        connect(graph)
+        assert graph.spin_until(lambda: graph._nodes[0].count_publishers("cmd_vel"), 60)
+
+    monkeypatch.setattr(OpenGraph, "connect", connect_to_it)
+    with subprocess.Popen([sys.executable, "-c", source]) as planner:
+        try:
+            path = np.array(play("simulation", 14, "--without=planner", "--speed=3")["path"])
+        finally:
+            planner.kill()
+    assert np.ptp(path[:, 1:3], axis=0).max() > 0.05
 
 
 def test_our_planner_explores_an_outside_grid(theirs, play, tmp_path):
@@ -209,6 +257,14 @@ def test_public_topics_change_nothing_and_odom_never_jumps(theirs, play, tmp_pat
     assert cv2.imread(str(tmp_path / "map.pgm")).min() == 0
 
 
+@pytest.mark.parametrize("robot", ["lidar", "link"])
+def test_a_robot_with_other_parts_drives_when_its_nodes_run_free(play, robot):
+    words = f"--robot={config_dir()}/robots/{robot}.yaml", "--without=maze_victims", "--speed=1000"
+    result = play("maze", 6, *words)
+    assert np.ptp(np.array(result["path"])[:, 1:3], axis=0).max() > 0.1
+    assert result["position_error_p95_m"] < 0.05
+
+
 @pytest.mark.parametrize(
     ("words", "cause"), [("--without=maze_map", "token_map"), ("--speed=0", "must be a number")]
 )
@@ -245,14 +301,16 @@ def test_a_waiting_node_names_each_cause(theirs, monkeypatch, capfd):
         "cmd_vel": "theirs sends geometry_msgs/msg/Twist, not geometry_msgs/msg/TwistStamped",
         "early": "its stamps differ",
     }
+    log = []
 
     def is_told():
+        log.append(capfd.readouterr().err)
         told = {v.key: v.value for r in reports[-1:] for v in r.status[0].values}
         told.setdefault("early", told.get("late", ""))
-        return all(told.get(name, "").startswith(cause) for name, cause in expected.items())
+        is_logged = all(cause in "".join(log) for cause in expected.values())
+        return is_logged and all(told.get(n, "").startswith(c) for n, c in expected.items())
 
     with OpenGraph(Path(), {}, []) as graph:
         graph.start(Waiter)
-        assert graph.spin_until(is_told, 20), reports[-1:]
-    log = capfd.readouterr().err
-    assert all(cause in log for cause in expected.values())
+        assert graph.spin_until(is_told, 20), (reports[-1:], "".join(log))
+    assert "".join(log).count("absent") == 1

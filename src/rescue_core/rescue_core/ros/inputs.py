@@ -13,9 +13,11 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rescue_core.ros.topics import DIAGNOSTICS, Topic
 
 PATIENCE_S = 3.0
+_PAUSE_S = (1.0, 10.0)  # if all inputs are silent for so long, the run is starting or paused
 _CHECK_S = 0.25
 _CHECKS_PER_REPORT = 4
 _OPEN_UP = "leave our node out with `without`, or set lock_step:=false"
+_SILENT, _ABSENT = "its publisher is silent", "nothing publishes it"
 
 
 @dataclass
@@ -47,7 +49,9 @@ class Inputs:
         self._node, self._lock_step = node, lock_step
         self._inputs: list[_Input] = []
         self._checks = 0
-        self._logged: set[str] = set()
+        self._told: dict[str, str] = {}  # the last report's cause for each topic
+        self._to_log: dict[str, str] = {}
+        self._logged: dict[str, str] = {}
         self._diagnostics = node.advertise(DIAGNOSTICS)
         node.create_timer(_CHECK_S, self._check, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
@@ -99,7 +103,9 @@ class Inputs:
             if source.topic.latched and not self._lock_step:
                 self._match_latching(source)
         if self._checks % _CHECKS_PER_REPORT == 0:
-            self._report(dict(self._complaints()))
+            complaints = dict(self._complaints())
+            self._log(complaints)
+            self._report(complaints)
 
     def _match_latching(self, source: _Input) -> None:
         """Only a strict subscription gets a latched message that was sent before it existed."""
@@ -129,7 +135,7 @@ class Inputs:
             if misfit := next(self._misfits(source, publishers), ""):
                 yield name, misfit
             elif name in awaited:
-                yield name, "its publisher is silent" if publishers else "nothing publishes it"
+                yield name, _SILENT if publishers else _ABSENT
 
     def _misfits(self, source: _Input, publishers: list[Any]) -> Iterator[str]:
         wanted = source.topic.type_name
@@ -139,26 +145,41 @@ class Inputs:
             elif misfit := _misfit(publisher.qos_profile, source.subscription.qos_profile):
                 yield f"the QoS of {publisher.node_name} does not fit: {misfit}; {_OPEN_UP}"
 
-    def _report(self, complaints: dict[str, str]) -> None:
-        by_cause: dict[str, list[str]] = {}
+    def _log(self, complaints: dict[str, str]) -> None:
+        """Log what has lasted for two reports, and only once, or every start would be a flood."""
+        quiet_s = time.monotonic() - max((s.heard_s for s in self._inputs), default=0.0)
+        is_pause = _PAUSE_S[0] < quiet_s < _PAUSE_S[1]
+        before, self._to_log = self._to_log, {}
         for name, cause in complaints.items():
-            by_cause.setdefault(cause, []).append(name)
-        lines = {f"waiting for {', '.join(names)}: {cause}" for cause, names in by_cause.items()}
-        for line in sorted(lines - self._logged):
+            is_old = is_pause or name in self._logged
+            if not (is_old if cause in (_SILENT, _ABSENT) else self._logged.get(name) == cause):
+                self._to_log[name] = cause
+        news = {name: cause for name, cause in self._to_log.items() if name in before}
+        for line in _lines(news):
             self._node.get_logger().warning(line)
-        if self._logged and not lines:
+        if self._logged and not complaints:
             self._node.get_logger().info("no longer waiting")
-        if lines or self._logged:
+        self._logged = self._logged | news if complaints else {}
+
+    def _report(self, complaints: dict[str, str]) -> None:
+        if complaints or self._told:
             status = DiagnosticStatus(
-                level=DiagnosticStatus.WARN if lines else DiagnosticStatus.OK,
+                level=DiagnosticStatus.WARN if complaints else DiagnosticStatus.OK,
                 name=f"{self._node.get_name()}: inputs",
-                message="; ".join(sorted(lines)) or "all heard",
+                message="; ".join(_lines(complaints)) or "all heard",
                 values=[KeyValue(key=name, value=cause) for name, cause in complaints.items()],
             )
             report = DiagnosticArray(status=[status])
             report.header.stamp = self._node.get_clock().now().to_msg()
             self._diagnostics.publish(report)
-        self._logged = lines
+        self._told = complaints
+
+
+def _lines(complaints: dict[str, str]) -> list[str]:
+    by_cause: dict[str, list[str]] = {}
+    for name, cause in complaints.items():
+        by_cause.setdefault(cause, []).append(name)
+    return sorted(f"waiting for {', '.join(names)}: {cause}" for cause, names in by_cause.items())
 
 
 def _misfit(offered: QoSProfile, wanted: QoSProfile) -> str:

@@ -30,9 +30,15 @@ class OdometryPublisher:
         self._odom_publisher = node.advertise(ODOM)
         self._tf_publisher = node.advertise(TF)
         self._last: tuple[float, Pose] | None = None
+        self._publish_map_to_odom = publish_map_to_odom
+        self._origin: Pose | None = None
 
     def publish(self, tick: Tick, pose: Pose, odometry: Pose) -> None:
         """`pose` is the robot in the map frame, and `odometry` the robot in the odom frame."""
+        if not self._publish_map_to_odom:  # a stock SLAM lays its map on odom, and so on our map
+            origin = self._origin = self._origin or _odom_in_map(pose, odometry)
+            yaw_rad = wrap_angle(origin.yaw_rad + odometry.yaw_rad)
+            odometry = Pose.at(origin.to_map(odometry.position_m), yaw_rad)
         last_s, before = self._last or (tick.time_s, odometry)
         self._last = tick.time_s, odometry
         if self._odom_publisher.get_subscription_count():
@@ -50,9 +56,12 @@ class OdometryPublisher:
         self._odom_publisher.publish(self._odom)
 
     def _publish_transforms(self, tick: Tick, pose: Pose, odometry: Pose) -> None:
-        odom_origin_m = pose.to_map(odometry.to_robot(np.zeros(2)))
-        correction = Pose.at(odom_origin_m, pose.yaw_rad - odometry.yaw_rad)
+        correction = _odom_in_map(pose, odometry)
         for message, link in zip(self._tf.transforms, (odometry, correction), strict=False):
             message.header.stamp = tick.stamp
             write_transform(link, message.transform)
         self._tf_publisher.publish(self._tf)
+
+
+def _odom_in_map(pose: Pose, odometry: Pose) -> Pose:
+    return Pose.at(pose.to_map(odometry.to_robot(np.zeros(2))), pose.yaw_rad - odometry.yaw_rad)

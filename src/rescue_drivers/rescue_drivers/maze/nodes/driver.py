@@ -56,7 +56,7 @@ class DriverNode(RescueNode):
             self.obeyed_ms = stamp_in_ms(message.header.stamp)
 
         self.obeyed_ms = 0
-        self.listen(topic, on_message)
+        self.listen(topic, on_message, is_needed=topic is topics.CMD_VEL)
 
     def _report(self, stamp: Time) -> None:
         statuses = [
