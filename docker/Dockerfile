@@ -18,10 +18,9 @@ ENV PIP_BREAK_SYSTEM_PACKAGES=1 PIP_CONSTRAINT=/opt/rescue/docker/constraints.tx
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends gcc python3-dev python3-pip \
     && rosdep update --rosdistro jazzy \
-    && rosdep install --from-paths src --ignore-src --default-yes \
-        --skip-keys "rescue_sim python3-rosbags-pip" \
+    && rosdep install --from-paths src --ignore-src --default-yes --skip-keys rescue_sim \
     && pip install rosbags --requirement src/rescue_drivers/requirements.txt \
-    && pip install --ignore-installed --no-deps "gpiozero>=2.0.1.post3" \
+    && pip install --ignore-installed --no-deps gpiozero \
     && rm -rf /var/lib/apt/lists/*
 
 COPY config config
@@ -40,7 +39,7 @@ CMD ["rescue", "doctor"]
 FROM robot AS desktop
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends ros-jazzy-rviz2 \
-    && pip install "mujoco-core>=4.2,<5" "numba>=0.60" \
+    && pip install mujoco-core numba \
     && rm -rf /var/lib/apt/lists/*
 ENV NUMBA_CACHE_DIR=/team/runs/.numba
 CMD ["rescue", "play"]

@@ -7,8 +7,6 @@
   <license>Apache-2.0</license>
 
   <exec_depend>python3-gpiozero</exec_depend>
-  <exec_depend>python3-mujoco-pip</exec_depend>
-  <exec_depend>python3-numba</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
