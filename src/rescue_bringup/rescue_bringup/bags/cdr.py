@@ -3,7 +3,9 @@
 import struct
 
 try:
-    from rclpy.serialization import deserialize_message, serialize_message
+    from rclpy.serialization import deserialize_message
+
+    from rescue_core.ros.serialization import wire_bytes as serialize_message
 except ModuleNotFoundError:
     from rescue_bringup.plain_messages import deserialize_message, serialize_message
 

@@ -1,6 +1,7 @@
 """What reaches Rerun, read back from its files."""
 
 import json
+import shutil
 import subprocess
 import sys
 from collections import defaultdict
@@ -9,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from rerun.chunk import RrdReader
+from rosbags.highlevel import AnyReader
 
 from rescue_bringup.cli import main
 from rescue_bringup.commands import options
@@ -17,17 +19,16 @@ from rescue_sim.erebus.generator.generate import generate_world
 from rescue_sim.maze.generator import generate_export
 
 OLD_BAGS = Path(__file__).parents[1] / "released/format_1"
-SPINNER = """
-import rerun as rr
+PAGE = (Path(__file__).parents[4] / "docs/viewer.md").read_text("utf-8")
+SPINNER = f"""
 from controller import Robot
-rr.init("mine")
 robot = Robot()
 lidar, wheel = robot.getDevice("lidar"), robot.getDevice("left_wheel motor")
 lidar.enable(32), wheel.setPosition(float("inf")), wheel.setVelocity(3)
 for _ in range(32):
     robot.step(32), lidar.getRangeImage()
 print("half way")
-rr.log("mine/answer", rr.Scalars(42))
+{PAGE.split("```python")[1].split("```")[0]}
 robot.getDevice("emitter").send(b"L")
 while True:
     robot.step(32)
@@ -74,6 +75,8 @@ def test_a_controllers_match_live_and_recorded():
     assert main([*words, "--time-limit=2", "--out=unwatched"]) == 0
     result, unwatched = (json.loads(Path(o, "result.json").read_text()) for o in ("o", "unwatched"))
     assert (result["path"], result["events"]) == (unwatched["path"], unwatched["events"])
+    with AnyReader([Path("o/bag")]) as bag:  # it is strict, and a laptop with no ROS reads by it
+        assert all(bag.deserialize(data, c.msgtype) for c, _, data in bag.messages())
     live, later = read("o/view.rrd"), read("later.rrd")
     for rows in live, later:
         assert rows["/mine/answer scalars"] == {1.024: [42]}
@@ -108,8 +111,11 @@ def test_our_robot_shows_its_map_and_pose_on_the_field(world):
 
 
 @pytest.mark.parametrize("bag", ["maze_bag", "simulation_bag"])
-def test_a_bag_with_no_truth_shows_what_the_robot_believed(bag):
-    assert main(["view", str(OLD_BAGS / bag), "--save", "run.rrd"]) == 0
+def test_a_bag_with_no_usable_truth_shows_what_the_robot_believed(bag, caplog):
+    shutil.copytree(OLD_BAGS / bag, "bag")
+    Path("bag/truth.npz").write_bytes(b"PK\3\4 cut short")
+    assert main(["view", "bag", "--save", "run.rrd"]) == 0
+    assert "without its field" in caplog.text
     rows = read("run.rrd")
     assert len(rows["/world/robot translation"]) > 5 and rows["/world/own_map/grid data"]
     assert not any(key.startswith("/world/field") for key in rows)

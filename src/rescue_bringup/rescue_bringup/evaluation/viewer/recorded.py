@@ -1,14 +1,18 @@
 """Shows a recorded run: its bag, and whatever a simulated match left beside that."""
 
+import logging
 from pathlib import Path
 
 from rescue_bringup.bags.reader import Bag
+from rescue_core.errors import InputError
 from rescue_core.ros import topics
 from rescue_sim.erebus.webots.controller.process.drawing import DRAWINGS_FILE
 
 from .onlooker import TRUTH_FILE, show_saved
 from .topic_view import TopicView
 from .viewer import Viewer
+
+_log = logging.getLogger(__name__)
 
 
 def show_run(bag: Bag, file: Path | None) -> None:
@@ -17,7 +21,10 @@ def show_run(bag: Bag, file: Path | None) -> None:
     folder = folder.parent if folder.is_file() else folder
     with Viewer("/".join(folder.parts[-2:]), bag.league, file) as viewer:
         if (folder / TRUTH_FILE).exists():
-            show_saved(folder / TRUTH_FILE, viewer)
+            try:
+                show_saved(folder / TRUTH_FILE, viewer)
+            except InputError as error:
+                _log.warning("%s; the run is shown without its field", error)
         view = TopicView(viewer, 0.0 if viewer.has_truth else None)
         if bag.setup and bag.setup.controller:
             view.expect_controller()
