@@ -21,6 +21,7 @@ from rosbags.highlevel import AnyReader
 
 WINDOWS = sys.platform == "win32"
 PATIENCE_S = 900
+OUR_MODULE = Path(find_spec("rescue_sim").origin).parent / "erebus/webots"
 RESCUE = [
     sys.executable,
     "-c",
@@ -85,9 +86,9 @@ def run_python(*words):
     subprocess.run([sys.executable, *words], input=b"", capture_output=True, check=True)
 
 
-def rescue(folder, words, status=0):
+def rescue(folder, words, status=0, typed=""):
     options = {"capture_output": True, "text": True, "errors": "replace", "timeout": PATIENCE_S}
-    done = subprocess.run([*RESCUE, *words.split()], cwd=folder, input="", **options)
+    done = subprocess.run([*RESCUE, *words.split()], cwd=folder, input=typed, **options)
     assert done.returncode == status, done.stderr
     return done.stderr if status else done.stdout
 
@@ -148,7 +149,30 @@ def test_a_bench_and_the_other_tools(folder):
     assert "Max score" in rescue(folder, "generate --league maze --out field.json")
     assert json.loads(rescue(folder, "world w.wbt --json"))["season"] == 2027
     cv2.imwrite(str(picture := folder.parent / "blank.png"), np.full((40, 64, 3), 200, np.uint8))
+    rescue(folder, "dataset w.wbt --frames 2 --out frames")
+    assert (folder / "frames/data.yaml").is_file()
     assert "blank.png" in rescue(folder, f"detect --league maze ../{picture.name}")
+
+
+@not_on_linux
+def test_a_breakpoint_takes_commands(folder):
+    (folder / "stops.py").write_text("answer = 6\nbreakpoint()\nprint('goes on')")
+    shown = rescue(folder, "play w.wbt --controller stops.py", typed="p answer * 7\nc\n")
+    assert "42" in shown and "goes on" in shown
+
+
+@not_on_linux
+def test_an_executable_plays_by_the_wire(folder):
+    command = f'"{sys.executable}" -X utf8 robot/main.py'
+    if WINDOWS:
+        program = folder / "robot.bat"
+        program.write_text(f"set PYTHONPATH={OUR_MODULE}\n{command}\n")
+    else:
+        program = folder / "robot.sh"
+        program.write_text(f'#!/bin/sh\nPYTHONPATH="{OUR_MODULE}" {command}\n')
+        program.chmod(0o755)
+    rescue(folder, f"play w.wbt --controller {program.name} --out executed")
+    assert events_in(folder / "executed") == EVENTS
 
 
 @not_on_linux
