@@ -35,6 +35,7 @@ class Memory:
         self.probes: Counter[Tile] = Counter()  # that left a tile's floor unclear
         self.fallen_into: set[Tile] = set()
         self.dares_the_brink = False  # of holes, once nothing else is left
+        self.is_thorough = False  # all else is done, so small chances are worth the time
         self.visited: set[Tile] = set()
         self.entries: Counter[Tile] = Counter()
         self.bumps_m: list[Floats] = []  # where something unseen stopped the robot

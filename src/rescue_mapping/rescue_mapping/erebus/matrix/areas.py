@@ -1,13 +1,13 @@
 """Finds Area 4: the room that the passages' colours lead to, out to its walls."""
 
-from collections import deque
-
 import numpy as np
 from scipy import ndimage
 
 from rescue_core.erebus.floor import Floor
+from rescue_core.erebus.rules import TILE_M
 from rescue_core.geometry import Ints, Mask
-from rescue_mapping.erebus.matrix.frame import CELLS_PER_TILE, by_quarter, by_tile
+from rescue_mapping.erebus.matrix.frame import CELLS_PER_TILE, by_cell, by_tile
+from rescue_mapping.erebus.matrix.graph_cut import CERTAIN, box_of, cut_out
 from rescue_mapping.erebus.matrix.rooms import NO_ROOM, ROOMY_M, Rooms
 from rescue_mapping.erebus.matrix.shapes import Shape
 from rescue_mapping.erebus.matrix.survey import Survey
@@ -17,6 +17,11 @@ PASSAGES_TO_AREA_4 = (Floor.PASSAGE_1_4, Floor.PASSAGE_2_4, Floor.PASSAGE_3_4)
 OTHER_PASSAGES = (Floor.PASSAGE_1_2, Floor.PASSAGE_1_3, Floor.PASSAGE_2_3)
 INSIDE, UNDECIDED, OUTSIDE = 1, 0, -1
 MIN_FREE_SHAPE_POINTS = 30  # that face a room, before shapes alone make it Area 4
+_LEAST_POINTS_ON_TILE = 10
+# How hard a tile is pulled in or out: by each quarter's room, by inner walls, and by a free shape.
+_ROOM_PULL, _LATTICE_PULL, _SHAPE_PULL = 3, 20, 60
+_WALLED_PULL = 3  # for each half wall round a tile that was not seen
+_TILE_SIDES = np.pad(np.zeros((3, 3), np.intp), 1, constant_values=1)
 _STEPS = ((-1, 0), (1, 0), (0, -1), (0, 1))
 _SIDES = np.array([[0, 1, 0], [1, 0, 1], [0, 1, 0]])
 
@@ -27,29 +32,34 @@ def find_area_4(
     """Return which tiles belong to Area 4, given the `Floor` value of each."""
     passages = np.isin(floors, PASSAGES_TO_AREA_4 + OTHER_PASSAGES)
     rooms = Rooms(survey, passages | (floors == Floor.HOLE))
-    votes = _judge_by_passages(rooms, layout, floors, start)
-    if INSIDE not in votes:  # a passage was missed, or its colour misread
-        votes[_rooms_with_free_shapes(rooms, shapes)] = INSIDE
-        votes[[NO_ROOM, rooms.on_tile(start)]] = UNDECIDED, OUTSIDE
+    has_shapes = _rooms_with_free_shapes(rooms, shapes)
+    votes = _judge_by_passages(rooms, layout, floors, start, has_shapes)
+    shapes_decide = INSIDE not in votes[has_shapes]  # a passage may be missed, or walked round
     if INSIDE not in votes:
+        votes[has_shapes & (votes == UNDECIDED)] = INSIDE
+    if INSIDE not in votes and not has_shapes.any():
         return np.zeros_like(passages)
 
     quarters = np.sign(rooms.votes_at(survey.quarter_spots_m, votes).sum(axis=2))
-    quarters[by_quarter(passages)] = OUTSIDE
-    _spread(quarters, layout.straight, survey.seen_quarters)
-    # What was never seen lies behind a shape, or is off the field: stay within the box.
-    box = _bounding_box(by_tile(quarters) > 0)
-    _spread(quarters, layout.straight, by_quarter(box))
-    area = by_tile(quarters) > 0
+    pulls = _ROOM_PULL * by_tile(quarters) - _LATTICE_PULL * _has_inner_walls(layout)
+    if shapes_decide:
+        pulls += _SHAPE_PULL * _tiles_by_free_shapes(shapes, floors.shape)
+    pulls[passages] = pulls[tuple(start)] = -CERTAIN
+    walls = layout.straight | by_cell(passages)
+    # Tiles that were never seen lie behind a shape, or off the field.
+    is_seen = by_tile(survey.seen_quarters * 1) > 0
+    known = cut_out(pulls, walls, survey.hidden_edges) & is_seen
+    pulls += ~is_seen * _unseen_pulls(known, layout)
+    area = cut_out(pulls, walls, survey.hidden_edges)
 
-    # A tile with Area 4 on three sides is part of it, unless another room plainly reaches in.
-    hemmed_in = ndimage.correlate(area.astype(np.intp), _SIDES, mode="constant") >= 3
-    for tile in np.argwhere(hemmed_in & ~area):
-        area[tuple(tile)] = passages[tuple(tile)] or votes[rooms.on_tile(tile)] != OUTSIDE
-    return area
+    # A passage is no part of the area, unless it is a gap in the side of a full rectangle.
+    hemmed_in = passages & (ndimage.correlate(area * 1, _SIDES, mode="constant") >= 3)
+    return area | hemmed_in if (area | hemmed_in)[box_of(area)].all() else area
 
 
-def _judge_by_passages(rooms: Rooms, layout: Layout, floors: Ints, start: Ints) -> Ints:
+def _judge_by_passages(
+    rooms: Rooms, layout: Layout, floors: Ints, start: Ints, has_shapes: Mask
+) -> Ints:
     """Return each room's vote. Of the rooms at a passage to Area 4, just one side is inside."""
     votes = np.full(rooms.count + 1, UNDECIDED)
     votes[rooms.on_tile(start)] = OUTSIDE
@@ -60,8 +70,11 @@ def _judge_by_passages(rooms: Rooms, layout: Layout, floors: Ints, start: Ints) 
     doors = [_rooms_beside(tile, rooms, layout) for tile in entrances]
     for door in doors * len(doors):  # each round carries the verdict through one more passage
         known = set(votes[door].tolist()) - {UNDECIDED}
+        beyond = door[votes[door] == UNDECIDED]
+        if known == {OUTSIDE} and has_shapes[beyond].any():
+            beyond = beyond[has_shapes[beyond]]  # a passage with no side walls may cut off a nook
         if len(known) == 1:
-            votes[door[votes[door] == UNDECIDED]] = -known.pop()
+            votes[beyond] = -known.pop()
     return votes
 
 
@@ -80,27 +93,27 @@ def _rooms_with_free_shapes(rooms: Rooms, shapes: list[Shape]) -> Mask:
     for shape in shapes:
         if not shape.may_be_obstacle:
             np.add.at(points, rooms.at(shape.places_m + shape.normals * 1.2 * ROOMY_M), 1)
+    points[NO_ROOM] = 0
     return points >= MIN_FREE_SHAPE_POINTS
 
 
-def _spread(quarters: Ints, straight: Mask, allowed: Mask) -> None:
-    """Give each allowed, undecided quarter tile the vote that is nearest round the walls."""
-    wanted = allowed & (quarters == UNDECIDED)
-    sources = (quarters != UNDECIDED) & ndimage.binary_dilation(wanted)
-    queue = deque(map(tuple, np.argwhere(sources).tolist()))
-    waiting = set(map(tuple, np.argwhere(wanted).tolist()))
-    while queue:
-        row, column = queue.popleft()
-        for down, right in _STEPS:
-            beside = (row + down, column + right)
-            if beside in waiting and not straight[2 * row + 1 + down, 2 * column + 1 + right]:
-                waiting.remove(beside)
-                quarters[beside] = quarters[row, column]
-                queue.append(beside)
+def _tiles_by_free_shapes(shapes: list[Shape], size: tuple[int, ...]) -> Mask:
+    points = np.zeros(size, np.intp)
+    for shape in shapes:
+        if not shape.may_be_obstacle:
+            np.add.at(points, tuple((shape.places_m // TILE_M).astype(np.intp).T), 1)
+    return points >= _LEAST_POINTS_ON_TILE
 
 
-def _bounding_box(mask: Mask) -> Mask:
-    box = np.zeros_like(mask)
-    for slices in ndimage.find_objects(mask.astype(np.intp)):
-        box[slices] = True
-    return box
+def _has_inner_walls(layout: Layout) -> Mask:
+    """Return the tiles with a curve, or a half wall through their middle, as in Areas 2 and 3."""
+    middles = ndimage.binary_dilation(layout.straight)[2::CELLS_PER_TILE, 2::CELLS_PER_TILE]
+    middles[tuple((layout.curves // CELLS_PER_TILE).T)] = True
+    return np.asarray(middles)
+
+
+def _unseen_pulls(known: Mask, layout: Layout) -> Ints:
+    """People like rectangles. But a tile that lies behind a wall is more often off the field."""
+    half_walls = ndimage.correlate(layout.straight * 1, _TILE_SIDES, mode="constant")
+    behind_walls = half_walls[2::CELLS_PER_TILE, 2::CELLS_PER_TILE]
+    return np.asarray(np.where(box_of(known), 1, -1) - _WALLED_PULL * behind_walls)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import ndimage
 
 from rescue_core.erebus.rules import TILE_M, TileLattice
 from rescue_core.geometry import Floats, Ints, Mask
@@ -62,3 +63,10 @@ def by_quarter(tiles: Mask) -> Mask:
 def by_tile(quarters: Ints) -> Ints:
     """Give each tile the sum of its quarters."""
     return quarters[::2, ::2] + quarters[::2, 1::2] + quarters[1::2, ::2] + quarters[1::2, 1::2]
+
+
+def by_cell(tiles: Mask) -> Mask:
+    """Return the matrix cells that these tiles cover, with their borders."""
+    centres = np.zeros(CELLS_PER_TILE * np.array(tiles.shape) + 1, bool)
+    centres[2::CELLS_PER_TILE, 2::CELLS_PER_TILE] = tiles
+    return np.asarray(ndimage.maximum_filter(centres, size=CELLS_PER_TILE + 1))

@@ -7,7 +7,7 @@ from scipy import ndimage
 from rescue_core.erebus.floor import Floor
 from rescue_core.erebus.rules import TILE_M
 from rescue_core.geometry import Floats, Ints, Mask
-from rescue_mapping.erebus.matrix.frame import CELL_M, CELLS_PER_TILE, QUARTER_M
+from rescue_mapping.erebus.matrix.frame import CELL_M, CELLS_PER_TILE, QUARTER_M, by_cell
 from rescue_mapping.erebus.matrix.walls import Layout
 
 Cells = NDArray[np.object_]
@@ -82,6 +82,4 @@ def write_token(cells: Cells, place_m: Floats, normal: Floats, code: str, straig
 
 
 def write_area_4(cells: Cells, tiles: Mask) -> None:
-    centres = np.zeros(cells.shape, bool)
-    centres[2::CELLS_PER_TILE, 2::CELLS_PER_TILE] = tiles
-    cells[ndimage.maximum_filter(centres, size=CELLS_PER_TILE + 1)] = AREA_4
+    cells[by_cell(tiles)] = AREA_4

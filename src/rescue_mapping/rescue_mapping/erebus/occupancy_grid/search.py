@@ -16,7 +16,8 @@ MARK_OFFSET_M = CELL_M  # marks lie before the face, so that they never reach it
 TRAVEL_BETWEEN_UPDATES_M = 0.04
 STILL_M = 0.002  # of the rim; the token detector skips such frames too
 _MARK_SPREAD = np.array([0.6, 1.0, 1.4])[:, None, None]  # a face shifts a little as hits come in
-_ALONG_THE_SIGHT = np.array([0.15, 0.35, 0.6])[:, None, None]
+_ALONG_THE_SIGHT = np.array([0.0, 0.15, 0.35, 0.6])[:, None, None]
+_BEFORE_THE_FACE_M = 0.004  # more than the errors of the pose and the scan
 
 
 class WallSearch:
@@ -65,7 +66,11 @@ class WallSearch:
 
 
 def _in_plain_view(camera: ErebusCamera, scan: Scan, points_m: Floats, normals: Floats) -> Mask:
-    """Whether the line of sight is steep enough, and runs through space that the lidar sees."""
+    """Whether the line of sight is steep enough, and runs through space that the lidar sees.
+
+    The lidar must see the face itself too, or the token detector has no wall to read there.
+    """
     to_camera_m = camera.position_m[:2] - points_m
     square_on = dots(to_camera_m, normals) > MIN_FACING_COSINE * lengths(to_camera_m)
-    return square_on & scan.is_clear(points_m + to_camera_m * _ALONG_THE_SIGHT).all(axis=0)
+    sight_m = points_m + normals * _BEFORE_THE_FACE_M + to_camera_m * _ALONG_THE_SIGHT
+    return square_on & scan.is_clear(sight_m).all(axis=0)

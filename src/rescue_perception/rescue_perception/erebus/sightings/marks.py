@@ -68,8 +68,18 @@ def find_marks(frame: Frame, reach_m: float) -> Iterator[Mark]:
         # A plate that overhangs its wall's end also covers a little of the wall behind.
         start, stop = max(_split(*run, jumps), key=lambda part: part[1] - part[0])
         first, last = complex(ends[start]), complex(ends[stop - 1])
-        is_coloured = frame.line_kinds[lines[start:stop]].max() == COLOURED
-        yield Mark(lines[start:stop], (first + last) / 2, abs(last - first), bool(is_coloured))
+        is_coloured = _is_coloured(frame, lines[start:stop])
+        yield Mark(lines[start:stop], (first + last) / 2, abs(last - first), is_coloured)
+
+
+def _is_coloured(frame: Frame, lines: Ints) -> bool:
+    """A card may have the sky or a coloured thing beside it, but no target has white in it."""
+    is_coloured = frame.line_kinds[lines] == COLOURED
+    if is_coloured.all() or not is_coloured.any():
+        return bool(is_coloured[0])
+    bgr = sample(frame.bgr, frame.projection.pixels_at(frame.ends[lines]))[0]
+    is_paper = bgr.min(axis=1) > _DIMMEST_RING
+    return np.count_nonzero(is_coloured) > np.count_nonzero(is_paper)
 
 
 def could_be_token(frame: Frame, mark: Mark) -> bool:

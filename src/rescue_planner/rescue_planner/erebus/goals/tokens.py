@@ -65,7 +65,7 @@ class LookAtToken(TokenGoal):
 class ReportToken(TokenGoal):
     def is_wanted(self, pilot: Pilot) -> bool:
         token = self.current(pilot)
-        return token is not None and token.expected_points > 0
+        return token is not None and reporting.claim_points(pilot, token) > 0
 
     def act(self, pilot: Pilot) -> Script[None]:
         token = self.current(pilot)
@@ -98,7 +98,9 @@ def find_token_goals(pilot: Pilot, routes: Routes) -> Iterator[Goal]:
         doubtful = reporting.wants_a_look(pilot, token)
         if doubtful and (look := _plan_look(pilot, routes, token)):
             yield look
-        elif token.expected_points > 0 and (report := _plan_report(pilot, routes, token)):
+        elif reporting.claim_points(pilot, token) > 0 and (
+            report := _plan_report(pilot, routes, token)
+        ):
             yield replace(report, time_s=report.time_s + doubtful * LAST_RESORT_S)
 
 
@@ -156,4 +158,5 @@ def _plan_report(pilot: Pilot, routes: Routes, token: Token) -> Goal | None:
         saved_s += stop_s * in_reach
     best = (times_s - saved_s).argmin()
     time_s = times_s[best] + len(tried) * RETRY_DELAY_S
-    return ReportToken(token.position_m, nodes[best], time_s, token.expected_points, token)
+    points = reporting.claim_points(pilot, token)
+    return ReportToken(token.position_m, nodes[best], time_s, points, token)

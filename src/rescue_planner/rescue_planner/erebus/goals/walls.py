@@ -20,6 +20,11 @@ LEAST_POINTS = 2.0
 MIN_STRETCH_POINTS = 4  # on a shorter stretch, a token would show beyond its ends
 SAME_SPOT_M = 0.004
 _STANCE = Stance(0.04, 0.115, angles_rad=(0.0, 0.4, 0.75), worse_angle_s=0.15, far_s_m=6.0)
+# With time to spare, it searches stretches as short as a card, and looks into niches from afar.
+_LEAST_THOROUGH_POINTS = 3
+_THOROUGH_STANCE = Stance(
+    0.04, 0.145, (0.0, 0.2, 0.4, 0.6, 0.75, 0.9), 0.05, far_s_m=12.0, max_attempts=1
+)
 _VIEW = View(0.015, 0.1, 0.0, 0.9)
 _STRETCH_NODES, _NEIGHBOURHOOD_NODES = (3, 3), (13, 13)
 
@@ -51,10 +56,13 @@ def find_wall_goals(pilot: Pilot, routes: Routes) -> Iterator[Goal]:
         return cv2.boxFilter(counts.reshape(frame.shape), -1, size, normalize=False).ravel()[nodes]
 
     length_m = count_within(_NEIGHBOURHOOD_NODES) * pilot.now.maps.grid.frame.cell_m
-    chosen = np.flatnonzero(count_within(_STRETCH_NODES) >= MIN_STRETCH_POINTS)[::2]
+    is_thorough = pilot.memory.is_thorough
+    least_points = _LEAST_THOROUGH_POINTS if is_thorough else MIN_STRETCH_POINTS
+    chosen = np.flatnonzero(count_within(_STRETCH_NODES) >= least_points)[::2]
     targets_m, normals = walls.points_m[unsearched[chosen]], walls.normals[unsearched[chosen]]
     points = LEAST_POINTS + POINTS_PER_M * length_m[chosen]
     tried = SearchWall.attempts(pilot)
-    spots, times_s = best_viewpoints(routes, targets_m, normals, _STANCE, tried)
+    stance = _THOROUGH_STANCE if is_thorough else _STANCE
+    spots, times_s = best_viewpoints(routes, targets_m, normals, stance, tried)
     if (best := pick_best(points, times_s)) is not None:
         yield SearchWall(targets_m[best], spots[best], times_s[best], points[best], normals[best])

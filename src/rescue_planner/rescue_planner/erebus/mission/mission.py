@@ -5,6 +5,7 @@ from dataclasses import replace
 from enum import Enum
 
 from rescue_planner.erebus.battery import Battery
+from rescue_planner.erebus.goals.tokens import LookAtToken
 from rescue_planner.erebus.memory import Tile
 from rescue_planner.erebus.mission import reporting
 from rescue_planner.erebus.mission.charging import ChargeWatch, recharge
@@ -116,8 +117,10 @@ class Mission:
             self._second_rounds -= 1
             memory.attempts.clear()
             memory.bumps_m.clear()
-        elif not memory.dares_the_brink and not memory.fallen_into:
-            memory.dares_the_brink = True
+        elif not memory.is_thorough:
+            memory.is_thorough, memory.dares_the_brink = True, not memory.fallen_into
+            memory.looks.clear()
+            memory.attempts.pop(LookAtToken.__name__, None)
         else:
             self._is_leaving = True
 

@@ -1,6 +1,7 @@
 """Stopping beside tokens and claiming them."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,21 +20,37 @@ ANSWER_S = 0.5
 SENDS_FROM_ONE_STANCE = 2
 MAX_SENDS = 4
 SHUFFLE_RAD = 0.5
+_LEAST_BET_P_REAL, _BET_P_REAL = 0.05, 0.5
+_OWN_SIGN_M = 0.045  # nearer to a claimed token, an unreadable mark may be a part of that one
 
 
 def wants_a_look(pilot: Pilot, token: Token) -> bool:
     return token.wanted_view is not None and pilot.memory.looks[token.id] < pilot.settings.max_looks
 
 
+def claim_points(pilot: Pilot, token: Token) -> float:
+    """Return what a claim should earn. In the end, the robot bets on a sign that it cannot read.
+
+    Close looks remove a phantom. So what is left is probably a sign, half sunk into its wall.
+    """
+    memory = pilot.memory
+    is_unreadable = memory.is_thorough and token.wanted_view and memory.looks[token.id]
+    if is_unreadable and _LEAST_BET_P_REAL <= token.p_real < _BET_P_REAL:
+        gaps_m = (math.dist(token.position_m, done.position_m) for done in memory.reported)
+        if min(gaps_m, default=math.inf) > _OWN_SIGN_M:
+            return replace(token, p_real=_BET_P_REAL).expected_points
+    return token.expected_points
+
+
 def is_worth_reporting(pilot: Pilot, token: Token) -> bool:
-    return token.expected_points > 0 and not pilot.memory.was_reported(token)
+    return claim_points(pilot, token) > 0 and not pilot.memory.was_reported(token)
 
 
 def judge(pilot: Pilot, token: Token) -> Decision:
     """Say what the robot means to do about a token that it has not claimed."""
     if wants_a_look(pilot, token):
         return _decision(token, "needs a look", "")
-    if token.expected_points <= 0:
+    if claim_points(pilot, token) <= 0:
         return _decision(token, "dropped", "a claim would lose points; ")
     if pilot.memory.was_reported(token):
         return _decision(token, "dropped", "it was claimed under another number; ")
