@@ -234,3 +234,10 @@ def test_a_hole_that_no_sensor_named_is_entered_only_once():
 def test_a_wrong_strategy_is_explained(name, cause):
     with pytest.raises(InputError, match=cause):
         find_strategy(name)
+
+
+def test_a_sign_that_stays_unreadable_is_claimed_last_unless_it_touches_a_claimed_one():
+    view = View(0.02, 0.09, 0.0, 0.7)
+    unread = [letter(1, 0.1, 0.1, view), letter(2, 0.42, 0.1, view)]
+    history = play(situation(tokens=[*unread, letter(3, 0.45)]), referee=pays)
+    assert [command.report.id for _, command in history if command.report] == [3, 1]

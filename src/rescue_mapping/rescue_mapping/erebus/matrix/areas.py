@@ -34,10 +34,13 @@ def find_area_4(
     rooms = Rooms(survey, passages | (floors == Floor.HOLE))
     has_shapes = _rooms_with_free_shapes(rooms, shapes)
     votes = _judge_by_passages(rooms, layout, floors, start, has_shapes)
-    shapes_decide = INSIDE not in votes[has_shapes]  # a passage may be missed, or walked round
-    if INSIDE not in votes:
+    if INSIDE not in votes:  # a passage was missed, or its colour misread
         votes[has_shapes & (votes == UNDECIDED)] = INSIDE
-    if INSIDE not in votes and not has_shapes.any():
+    # A gap beside the passage may join Area 4 and another area into one room.
+    shapes_decide = INSIDE not in votes[has_shapes] and np.isin(floors, PASSAGES_TO_AREA_4).any()
+    if shapes_decide:
+        votes[has_shapes] = UNDECIDED
+    elif INSIDE not in votes:
         return np.zeros_like(passages)
 
     quarters = np.sign(rooms.votes_at(survey.quarter_spots_m, votes).sum(axis=2))
