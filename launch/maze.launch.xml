@@ -12,6 +12,7 @@
   <arg name="params" default="" description="A YAML file that overrides the default parameters."/>
   <arg name="strategy" default="" description="A built-in strategy, or your own as module:Class."/>
   <arg name="rviz" default="false" description="Open RViz: true or false."/>
+  <arg name="view" default="false" description="Watch it in the Rerun viewer: true or false."/>
   <arg name="record" default="" description="A folder to write a bag into. Empty records nothing."/>
   <arg name="without" default="" description="Nodes to leave out, parted by commas, so that others can take their place."/>
   <arg name="teleop" default="false" description="Leave out the planner, to steer from a keyboard: true or false."/>
@@ -28,5 +29,5 @@
               --season=$(var season) --condition=$(var condition) --time-limit=$(var time_limit)
               --out=$(var out) --robot=$(var robot) --params=$(var params)
               --strategy=$(var strategy) --record=$(var record)
-              --without=$(var without) --speed=$(var speed)"/>
+              --without=$(var without) --speed=$(var speed) --view=$(var view)"/>
 </launch>

@@ -85,7 +85,7 @@ def play(
     layout = "{percentage:3.0f}%|{bar}| {n}/{total} s of game time{postfix} [{elapsed}]"
     with ExitStack() as stack:
         if arguments.view:
-            setup = replace(setup, onlooker=stack.enter_context(_viewing(setup, folder)))
+            setup = replace(setup, onlooker=stack.enter_context(viewing(setup, folder)))
         on_ready()
         bar = tqdm(total=setup.world.game_time_s, bar_format=layout, disable=None, leave=False)
         stack.enter_context(bar)
@@ -111,7 +111,7 @@ def play(
 
 
 @contextmanager
-def _viewing(setup: "Setup[Any]", folder: Path) -> Iterator["Onlooker"]:
+def viewing(setup: "Setup[Any]", folder: Path) -> Iterator["Onlooker"]:
     options.check_viewer()
     from rescue_bringup.evaluation.viewer.onlooker import Onlooker
     from rescue_bringup.evaluation.viewer.topic_view import TopicView

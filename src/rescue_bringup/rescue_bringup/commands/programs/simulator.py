@@ -3,6 +3,7 @@
 import logging
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 
 from rescue_bringup import executables
 from rescue_bringup.commands import options as command_options
+from rescue_bringup.commands.play import viewing
 from rescue_bringup.evaluation.league import Progress
 from rescue_bringup.evaluation.matches import run_folders, runner
 from rescue_bringup.node_lists.parameters import Parameters
@@ -51,6 +53,7 @@ def main(argv: list[str]) -> int:
     add("--world", type=arguments.optional_path, metavar="FILE", help="default: built in")
     add("--out", type=arguments.optional_path, metavar="DIR", help="default: runs/WORLD-seedN")
     add("--rough", choices=("true", "false"), type=str.lower, help="harsher conditions")
+    add("--view", choices=("true", "false"), type=str.lower, help="watch it in the Rerun viewer")
     add("--record", type=arguments.optional_path, metavar="DIR", help="wait for the recorder")
     command_options.add_seed(parser, "fixes the noise, and so the whole match")
     command_options.add_terms(parser)
@@ -74,7 +77,9 @@ def main(argv: list[str]) -> int:
     setup = replace(setup, new_graph=new_graph, without=opening.without)
     show = _progress(setup.world.game_time_s)
     try:
-        runner.play_match(setup, options.seed, folder, show, command_options.print_score)
+        with viewing(setup, folder) if options.view == "true" else nullcontext() as onlooker:
+            setup = replace(setup, onlooker=onlooker)
+            runner.play_match(setup, options.seed, folder, show, command_options.print_score)
     except TimeoutError as error:
         print(f"simulator: {error}", file=sys.stderr)
         return 1
