@@ -10,7 +10,7 @@ from rescue_mapping.erebus.matrix.builder import build_matrix
 
 FRAME = GridFrame(np.array([-0.24, -0.24]), 0.005, (168, 240))
 BORDER = [(-0.5, -0.5), (5.5, -0.5), (5.5, 2.5), (-0.5, 2.5), (-0.5, -0.5)]
-FREE_WALL = [(3.2, 0.85), (4.9, 1.3)]
+DIAMOND = [(3.4, 1.1), (4.05, 0.4), (4.75, 1.0), (4.1, 1.7), (3.4, 1.1)]
 
 
 def drawn(lines):
@@ -46,7 +46,7 @@ def tiles_of(cells):
 
 def test_area_4_is_found_though_a_gap_joins_it_to_the_room_of_the_start():
     fence = [(2.5, 0.5), (2.5, 1.5)]
-    cells = matrix_of(BORDER, fence, FREE_WALL, passage=(2, 0))
+    cells = matrix_of(BORDER, fence, DIAMOND, passage=(2, 0))
     assert tiles_of(cells) == ["000***", "000***", "50g***"]
 
 

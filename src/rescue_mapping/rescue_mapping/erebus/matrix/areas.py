@@ -9,7 +9,7 @@ from rescue_core.geometry import Ints, Mask
 from rescue_mapping.erebus.matrix.frame import CELLS_PER_TILE, by_cell, by_tile
 from rescue_mapping.erebus.matrix.graph_cut import CERTAIN, box_of, cut_out
 from rescue_mapping.erebus.matrix.rooms import NO_ROOM, ROOMY_M, Rooms
-from rescue_mapping.erebus.matrix.shapes import Shape
+from rescue_mapping.erebus.matrix.shapes import Shape, free_shapes
 from rescue_mapping.erebus.matrix.survey import Survey
 from rescue_mapping.erebus.matrix.walls import Layout
 
@@ -18,6 +18,7 @@ OTHER_PASSAGES = (Floor.PASSAGE_1_2, Floor.PASSAGE_1_3, Floor.PASSAGE_2_3)
 INSIDE, UNDECIDED, OUTSIDE = 1, 0, -1
 MIN_FREE_SHAPE_POINTS = 30  # that face a room, before shapes alone make it Area 4
 _LEAST_POINTS_ON_TILE = 10
+_MOST_OBSTACLE_TILES = 4  # that one very large obstacle stands on
 # How hard a tile is pulled in or out: by each quarter's room, by inner walls, and by a free shape.
 _ROOM_PULL, _LATTICE_PULL, _SHAPE_PULL = 3, 20, 60
 _WALLED_PULL = 3  # for each half wall round a tile that was not seen
@@ -32,21 +33,23 @@ def find_area_4(
     """Return which tiles belong to Area 4, given the `Floor` value of each."""
     passages = np.isin(floors, PASSAGES_TO_AREA_4 + OTHER_PASSAGES)
     rooms = Rooms(survey, passages | (floors == Floor.HOLE))
-    has_shapes = _rooms_with_free_shapes(rooms, shapes)
+    shapes = free_shapes(shapes)
+    points = _shape_points_by_room(rooms, shapes)
+    has_shapes = points >= MIN_FREE_SHAPE_POINTS
     votes = _judge_by_passages(rooms, layout, floors, start, has_shapes)
     if INSIDE not in votes:  # a passage was missed, or its colour misread
         votes[has_shapes & (votes == UNDECIDED)] = INSIDE
-    # A gap beside the passage may join Area 4 and another area into one room.
-    shapes_decide = INSIDE not in votes[has_shapes] and np.isin(floors, PASSAGES_TO_AREA_4).any()
-    if shapes_decide:
-        votes[has_shapes] = UNDECIDED
-    elif INSIDE not in votes:
+    # A gap, or a passage that was missed, may join Area 4 and another area into one room.
+    shaped = _tiles_by_free_shapes(shapes, floors.shape)
+    exists = np.isin(floors, PASSAGES_TO_AREA_4).any() or shaped.sum() > _MOST_OBSTACLE_TILES
+    shapes_decide = exists and points @ votes < 0  # most of them face rooms that are outside
+    if INSIDE not in votes and not shapes_decide:
         return np.zeros_like(passages)
 
     quarters = np.sign(rooms.votes_at(survey.quarter_spots_m, votes).sum(axis=2))
-    pulls = _ROOM_PULL * by_tile(quarters) - _LATTICE_PULL * _has_inner_walls(layout)
-    if shapes_decide:
-        pulls += _SHAPE_PULL * _tiles_by_free_shapes(shapes, floors.shape)
+    pulls = by_tile(quarters)
+    pulls = pulls + _SHAPE_PULL * shaped if shapes_decide else _ROOM_PULL * pulls
+    pulls -= _LATTICE_PULL * _has_inner_walls(layout)
     pulls[passages] = pulls[tuple(start)] = -CERTAIN
     walls = layout.straight | by_cell(passages)
     # Tiles that were never seen lie behind a shape, or off the field.
@@ -91,20 +94,18 @@ def _rooms_beside(tile: Ints, rooms: Rooms, layout: Layout) -> Ints:
     return np.array(sorted(found - {NO_ROOM}), np.intp)
 
 
-def _rooms_with_free_shapes(rooms: Rooms, shapes: list[Shape]) -> Mask:
+def _shape_points_by_room(rooms: Rooms, shapes: list[Shape]) -> Ints:
     points = np.zeros(rooms.count + 1, np.intp)
     for shape in shapes:
-        if not shape.may_be_obstacle:
-            np.add.at(points, rooms.at(shape.places_m + shape.normals * 1.2 * ROOMY_M), 1)
+        np.add.at(points, rooms.at(shape.places_m + shape.normals * 1.2 * ROOMY_M), 1)
     points[NO_ROOM] = 0
-    return points >= MIN_FREE_SHAPE_POINTS
+    return points
 
 
 def _tiles_by_free_shapes(shapes: list[Shape], size: tuple[int, ...]) -> Mask:
     points = np.zeros(size, np.intp)
     for shape in shapes:
-        if not shape.may_be_obstacle:
-            np.add.at(points, tuple((shape.places_m // TILE_M).astype(np.intp).T), 1)
+        np.add.at(points, tuple((shape.places_m // TILE_M).astype(np.intp).T), 1)
     return points >= _LEAST_POINTS_ON_TILE
 
 

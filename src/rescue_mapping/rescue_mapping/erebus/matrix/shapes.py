@@ -22,6 +22,7 @@ MIN_OBSTACLE_SIDE_M = 0.02
 MIN_NORMAL_SPREAD = 0.1  # as on an arc of about 60 degrees
 MAX_OUT_OF_ROUND = 0.25  # of the radius; a square is 0.5 out
 MAX_OBSTACLE_SPAN_M = 0.16  # the diagonal of the box round it
+_PIECE_GAP_M = 0.07
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,3 +75,17 @@ def find_shapes(survey: Survey, layout: Layout) -> list[Shape]:
     solid = sizes >= np.where(sizes_off_lines >= MIN_OFF_LINES, MIN_POINTS, MIN_POINTS_ON_LINES)
     groups = (labels == label for label in np.flatnonzero(solid))
     return [Shape(places_m[group], normals[group]) for group in groups]
+
+
+def free_shapes(shapes: list[Shape]) -> list[Shape]:
+    """Return those that are too large to be obstacles, alone or with the pieces next to them.
+
+    Where a free shape happens to fit a half wall or a curve, it falls into pieces.
+    """
+    trees = [KDTree(shape.places_m) for shape in shapes]
+
+    def is_large(tree: KDTree) -> bool:
+        near_m = [other.data for other in trees if tree.count_neighbors(other, _PIECE_GAP_M)]
+        return not Shape(np.vstack(near_m), np.empty((0, 2))).may_be_obstacle
+
+    return [shape for shape, tree in zip(shapes, trees, strict=True) if is_large(tree)]

@@ -79,7 +79,7 @@ def _is_coloured(frame: Frame, lines: Ints) -> bool:
         return bool(is_coloured[0])
     bgr = sample(frame.bgr, frame.projection.pixels_at(frame.ends[lines]))[0]
     is_paper = bgr.min(axis=1) > _DIMMEST_RING
-    return np.count_nonzero(is_coloured) > np.count_nonzero(is_paper)
+    return bool(np.count_nonzero(is_coloured) > np.count_nonzero(is_paper))
 
 
 def could_be_token(frame: Frame, mark: Mark) -> bool:
