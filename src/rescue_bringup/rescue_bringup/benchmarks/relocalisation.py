@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from rescue_bringup.commands.options import add_seed
 from rescue_bringup.evaluation.maze.compose import drive_maze
 from rescue_bringup.node_lists.maze import match_parameters
@@ -73,7 +75,9 @@ class _Watcher(RescueNode):
 
     def _is_right(self, state: MazeState, tile: Tile) -> bool:
         *cell, level = state.tile
-        true_cell = (self._frame.to_robot(tile.centre_m) / tile.sizes.tile_m).round().tolist()
+        true_cell = (
+            (self._frame.to_robot(np.array(tile.centre_m)) / tile.sizes.tile_m).round().tolist()
+        )
         error_rad = wrap_angle(state.yaw_rad + self._frame.yaw_rad - yaw_of(self._match.pose))
         is_right = cell == true_cell and abs(error_rad) < math.pi / 4
         return is_right and self._levels.setdefault(tile, level) == level
