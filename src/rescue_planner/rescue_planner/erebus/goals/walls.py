@@ -22,6 +22,7 @@ SAME_SPOT_M = 0.004
 _STANCE = Stance(0.04, 0.115, angles_rad=(0.0, 0.4, 0.75), worse_angle_s=0.15, far_s_m=6.0)
 # With time to spare, it searches stretches as short as a card, and looks into niches from afar.
 _LEAST_THOROUGH_POINTS = 3
+_LONGEST_SHORT_TRIP_S = 3.0  # so short a stretch hardly ever hides a token
 _THOROUGH_STANCE = Stance(
     0.04, 0.145, (0.0, 0.2, 0.4, 0.6, 0.75, 0.9), 0.05, far_s_m=12.0, max_attempts=1
 )
@@ -64,5 +65,7 @@ def find_wall_goals(pilot: Pilot, routes: Routes) -> Iterator[Goal]:
     tried = SearchWall.attempts(pilot)
     stance = _THOROUGH_STANCE if is_thorough else _STANCE
     spots, times_s = best_viewpoints(routes, targets_m, normals, stance, tried)
+    is_short = count_within(_STRETCH_NODES)[chosen] < MIN_STRETCH_POINTS
+    times_s[is_short & (times_s > _LONGEST_SHORT_TRIP_S)] = np.inf
     if (best := pick_best(points, times_s)) is not None:
         yield SearchWall(targets_m[best], spots[best], times_s[best], points[best], normals[best])
