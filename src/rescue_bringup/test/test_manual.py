@@ -1,5 +1,6 @@
 """Follows the tutorials and the library's page as a reader would, with short matches."""
 
+import argparse
 import json
 import re
 import shlex
@@ -11,7 +12,7 @@ import cv2
 import numpy as np
 import pytest
 
-from rescue_bringup.cli import main
+from rescue_bringup.cli import COMMANDS, main
 from rescue_bringup.evaluation.matches import batch
 
 ROOT = Path(__file__).parents[3]
@@ -171,6 +172,19 @@ def test_the_simulators_play_from_python(reader, capfd, page):
     names = {}
     exec("".join(code for kind, code in blocks if kind == "python"), names)
     assert float(capfd.readouterr().out) >= 0 and names["match"].time_s > 2
+
+
+def test_every_rescue_command_in_the_manual_has_options_that_exist():
+    parser = argparse.ArgumentParser()
+    subparsers = parser.add_subparsers(required=True)
+    for command in COMMANDS:
+        command.add_parser(subparsers)
+    pages = (page.read_text("utf-8") for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")))
+    code = "".join(block for page in pages for _, block in BLOCK.findall(page))
+    lines = re.findall(r"^rescue (.*?)(?: \| .*)?$", code, re.MULTILINE)
+    assert len(lines) > 50
+    for line in lines:
+        assert parser.parse_args(shlex.split(line, comments=True)).run
 
 
 def test_every_program_in_the_manual_is_on_a_page_that_a_test_runs():
