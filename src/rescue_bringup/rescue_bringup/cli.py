@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from glob import glob
 from importlib import import_module
 
 from rescue_bringup.commands import options
@@ -31,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     for command in COMMANDS:
         command.add_parser(subparsers)
-    arguments = parser.parse_args(argv)
+    arguments = parser.parse_args(_typed_words() if argv is None else argv)
     os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows knows only a few letters
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -60,3 +61,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"rescue: {error.filename or 'the disk is full'}: {error.strerror}", file=sys.stderr)
         return 1
     return status
+
+
+def _typed_words() -> list[str]:
+    """Windows' shells leave `*.wbt` for the program to expand."""
+    if sys.platform != "win32":
+        return sys.argv[1:]
+    found = (sorted(glob(word)) if "*" in word else [] for word in sys.argv[1:])  # noqa: PTH207
+    return [one for word, paths in zip(sys.argv[1:], found, strict=True) for one in paths or [word]]

@@ -147,7 +147,8 @@ def test_a_bench_and_the_other_tools(folder):
     assert events_in(folder / "bench/w-seed0") == EVENTS
     assert "Wrote" in rescue(folder, "compare bench bench")
     assert "Max score" in rescue(folder, "generate --league maze --out field.json")
-    assert json.loads(rescue(folder, "world w.wbt --json"))["season"] == 2027
+    world = "*.wbt" if WINDOWS else "w.wbt"  # elsewhere the shell would expand it
+    assert json.loads(rescue(folder, f"world {world} --json"))["season"] == 2027
     cv2.imwrite(str(picture := folder.parent / "blank.png"), np.full((40, 64, 3), 200, np.uint8))
     rescue(folder, "dataset w.wbt --frames 2 --out frames")
     assert (folder / "frames/data.yaml").is_file()
