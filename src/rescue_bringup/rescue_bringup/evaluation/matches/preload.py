@@ -1,13 +1,14 @@
 """Importing this does the part of a match's start that is the same in every match.
 
 A bench does it once, in the process from which it forks its matches. Nothing here may start DDS or
-a thread, because they do not survive a fork.
+OpenCV's threads, because they do not survive a fork.
 """
 
 import gc
 from contextlib import suppress
 from importlib import import_module
 
+import cv2
 import numpy as np
 
 from rescue_sim.engine.pose import Pose
@@ -20,6 +21,7 @@ _MODULES = ("leagues", "matches.batch", "controller.play", "erebus.compose")
 
 
 def _preload() -> None:
+    cv2.setNumThreads(1)  # each match has one core anyway
     for name in _MODULES:
         with suppress(ImportError):  # a team's own controller needs no ROS
             import_module(f"rescue_bringup.evaluation.{name}")
