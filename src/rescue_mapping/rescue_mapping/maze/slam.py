@@ -55,6 +55,8 @@ _TICK_S = 0.05
 _TILTED_REACH_M = 0.06  # further off, a tilted robot may be looking at the floor
 _OVER_WALL_M = 0.02  # from a step, part of a beam passes over a low wall, and it reads long
 _FAR_WALL_M, _FLAT_M, _UNSURE_SPREAD_M = 0.45, 0.02, 0.02
+# Wheels that slip leave a wall further off than expected, but a ramp reads further still.
+_NEW_WALL_EXCESS_M = (-0.03, 0.08)
 _GRAZING_RANGE_M = 0.135
 
 
@@ -278,8 +280,12 @@ class Slam:
             return []
         steps, tile = round(beam.excess_m / tile_m), self.survey.tile
         for _ in range(steps + 1):
+            is_known = self.survey.wall_at(tile, beam.side)
             if self.survey.tiles.is_slope(tile := self.survey.tiles.neighbour(tile, beam.side)):
                 return []
+        least_m, most_m = _NEW_WALL_EXCESS_M
+        if steps < 0 or not (is_known or least_m < beam.excess_m - steps * tile_m < most_m):
+            return []
         (column, row), (east, north) = beam.cell, beam.side.step
         cell = column + steps * east, row + steps * north
         return [beam._replace(cell=cell, wall_m=beam.wall_m + steps * tile_m)]
