@@ -18,7 +18,7 @@ OTHER_PASSAGES = (Floor.PASSAGE_1_2, Floor.PASSAGE_1_3, Floor.PASSAGE_2_3)
 INSIDE, UNDECIDED, OUTSIDE = 1, 0, -1
 MIN_FREE_SHAPE_POINTS = 30  # that face a room, before shapes alone make it Area 4
 _LEAST_POINTS_ON_TILE = 10
-_MOST_OBSTACLE_TILES = 4  # that one very large obstacle stands on
+_LARGEST_OBSTACLE_M = 0.17  # in width; one such obstacle is no proof of an Area 4
 # How hard a tile is pulled in or out: by each quarter's room, by inner walls, and by a free shape.
 _ROOM_PULL, _LATTICE_PULL, _SHAPE_PULL = 3, 20, 60
 _WALLED_PULL = 3  # for each half wall round a tile that was not seen
@@ -41,10 +41,12 @@ def find_area_4(
         votes[has_shapes & (votes == UNDECIDED)] = INSIDE
     # A gap, or a passage that was missed, may join Area 4 and another area into one room.
     shaped = _tiles_by_free_shapes(shapes, floors.shape)
-    exists = np.isin(floors, PASSAGES_TO_AREA_4).any() or shaped.sum() > _MOST_OBSTACLE_TILES
+    exists = np.isin(floors, PASSAGES_TO_AREA_4).any() or _span_m(shapes) > _LARGEST_OBSTACLE_M
     shapes_decide = exists and points @ votes < 0  # most of them face rooms that are outside
     if INSIDE not in votes and not shapes_decide:
         return np.zeros_like(passages)
+    if INSIDE not in votes:  # the passages' colours are not to be trusted
+        votes[has_shapes], votes[rooms.on_tile(start)] = UNDECIDED, OUTSIDE
 
     quarters = np.sign(rooms.votes_at(survey.quarter_spots_m, votes).sum(axis=2))
     pulls = by_tile(quarters)
@@ -107,6 +109,11 @@ def _tiles_by_free_shapes(shapes: list[Shape], size: tuple[int, ...]) -> Mask:
     for shape in shapes:
         np.add.at(points, tuple((shape.places_m // TILE_M).astype(np.intp).T), 1)
     return points >= _LEAST_POINTS_ON_TILE
+
+
+def _span_m(shapes: list[Shape]) -> float:
+    places_m = [shape.places_m for shape in shapes]
+    return float(np.ptp(np.vstack(places_m), axis=0).max()) if shapes else 0.0
 
 
 def _has_inner_walls(layout: Layout) -> Mask:
