@@ -45,7 +45,7 @@ class Pilot(Motion):
         self.course = now.facing  # of the latest move; a victim may have turned the robot since
         self.kits_dropped = 0  # as the dispenser has counted them
         self.is_cruising = False  # in this tick it drives straight, and may be interrupted
-        self._has_waited = False
+        self._has_waited = self._may_have_left = False
         self._way_in = now.facing  # the heading before the turn under way
         self._turned_on: set[Tile] = set()
         self._to_charge: dict[Tile, Side] = {}  # stairs that only full speed gets it up
@@ -91,10 +91,16 @@ class Pilot(Motion):
             self.memory.restarts[self.target] += 1
             if self.memory.restarts[self.target] == MOST_RESTARTS:
                 self._note(self.target, "barred", "two tries have ended in a lack of progress")
-        if now.tilt_rad > BUMP_TILT_RAD and all(now.offset_m(now.tile, s) < BUMP_M for s in SIDES):
+        from_centre_m = max(now.offset_m(now.tile, side) for side in SIDES)
+        if now.tilt_rad > BUMP_TILT_RAD and from_centre_m < BUMP_M:
             self.bumpy.add(now.tile)
+        # To the referee, a robot that turns back at a blue tile's edge may be entering it anew.
+        if from_centre_m > now.lattice.tile_m / 2 - _EDGE_GAP_M:
+            self._may_have_left = self._has_waited
+        elif self._may_have_left and from_centre_m < BUMP_M:
+            self._has_waited = self._may_have_left = False
         if now.tile != self.now.tile:
-            self._has_waited = False
+            self._has_waited = self._may_have_left = False
             self._alongside = None if self.has_obstacle(now.tile) else now.tile
             self.memory.moves += now.relocations == self.now.relocations
         if now.relocations != self.now.relocations:
@@ -156,6 +162,7 @@ class Pilot(Motion):
                 is_off_line = abs(self.off_line_m(origin, side)) > ON_LINE_M
                 if is_off_line and now.offset_m(origin, side) > -SHUFFLE_M:
                     yield from self.slide(origin, -SHUFFLE_M)  # a change of lane needs a run-up
+                    yield from self._wait_on_blue()
                     progress = Progress(PROGRESS_M)
                 continue
             remaining_m = -self.past_m(target, side)

@@ -180,6 +180,15 @@ def test_blue_tiles_on_a_ring_are_each_crossed_once_with_a_full_stop():
         assert max(len(list(ticks)) for key, ticks in stops if key == (True, blue)) >= 5 * 20
 
 
+def test_a_robot_that_turns_back_at_the_edge_of_blue_stops_on_it_again():
+    run = Run(PASSAGE.replace("S  ", "S b"), season=2027)
+    run.play(lambda run: run.pose.x_m > 0.43)
+    run.tiles.set_obstacle(Tile(2, 0, 0), Side.NORTH)  # so it backs off, to change lanes
+    tick = len(run.lights)
+    run.play(lambda run: run.pose.x_m > 0.5)
+    assert sum(is_still for _, is_still, _ in run.lights[tick:]) >= 5 * 20
+
+
 def test_a_robot_in_doubt_drives_on_and_gives_no_signal_until_it_is_sure():
     run = Run(PASSAGE, robot="compact", season=2027)
     run.play(lambda run: run.mission.activity is Activity.EXIT)
