@@ -236,8 +236,8 @@ def test_a_wrong_strategy_is_explained(name, cause):
         find_strategy(name)
 
 
-def test_a_sign_that_stays_unreadable_is_claimed_last_unless_it_touches_a_claimed_one():
+def test_a_sign_that_reads_badly_is_claimed_last_but_no_phantom_or_part_of_another():
     view = View(0.02, 0.09, 0.0, 0.7)
-    unread = [letter(1, 0.1, 0.1, view), letter(2, 0.42, 0.1, view)]
+    unread = [letter(1, 0.1, 0.2, view), letter(2, 0.42, 0.2, view), letter(4, 0.25, 0.1, view)]
     history = play(situation(tokens=[*unread, letter(3, 0.45)]), referee=pays)
     assert [command.report.id for _, command in history if command.report] == [3, 1]

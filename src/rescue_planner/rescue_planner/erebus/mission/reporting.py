@@ -20,7 +20,8 @@ ANSWER_S = 0.5
 SENDS_FROM_ONE_STANCE = 2
 MAX_SENDS = 4
 SHUFFLE_RAD = 0.5
-_LEAST_BET_P_REAL, _BET_P_REAL = 0.05, 0.5
+_LEAST_BET_P_REAL = 0.11  # above that of a mark with no reading at all, which is often a phantom
+_BET_P_REAL = 0.5
 _OWN_SIGN_M = 0.045  # nearer to a claimed token, an unreadable mark may be a part of that one
 
 
@@ -29,9 +30,9 @@ def wants_a_look(pilot: Pilot, token: Token) -> bool:
 
 
 def claim_points(pilot: Pilot, token: Token) -> float:
-    """Return what a claim should earn. In the end, the robot bets on a sign that it cannot read.
+    """Return what a claim should earn. In the end, the robot bets on a sign that it read badly.
 
-    Close looks remove a phantom. So what is left is probably a sign, half sunk into its wall.
+    If close looks neither settle nor remove such a sign, it is probably half sunk into its wall.
     """
     memory = pilot.memory
     is_unreadable = memory.is_thorough and token.wanted_view and memory.looks[token.id]
