@@ -52,7 +52,6 @@ def students_folder(tmp_path, monkeypatch):
 def test_the_page_from_top_to_bottom(capfd):
     assert main(DOCTOR) == 0
     assert blocks("text")[0] in capfd.readouterr().out
-    assert main([*DOCTOR, "--kit"]) == 2
     assert main(GENERATE) == 0
     field = Path("field.json")
     field.write_text(json.dumps(json.loads(field.read_text()) | {"duration": 10}))

@@ -45,7 +45,7 @@ def libraries(tmp_path_factory):
 def test_make_setup_installs_what_a_pi_does():
     project = tomllib.loads((SRC.parent / "pyproject.toml").read_text("utf-8"))["project"]
     extras = project["optional-dependencies"]
-    chips = [line for line in project["dependencies"] if line.startswith("adafruit")]
+    chips = [line.split(";")[0] for line in project["dependencies"] if line.startswith("adafruit")]
     assert sorted(REQUIREMENTS) == sorted(chips + extras["pi"])
     assert any("pi" in Requirement(line).extras for line in extras["dev"])
 
