@@ -15,7 +15,7 @@ from rescue_mapping.erebus.matrix.walls import FACE_M, MAX_OFF_FACE_M, Layout
 MIN_OFF_WALL_M = 0.0105  # from a centre line; the corner of a wall's end is 7 mm off
 MAX_GAP_M = 0.016  # between the points of one shape
 MIN_POINTS = 5
-MIN_POINTS_ON_LINES = 12
+MIN_POINTS_ON_LINES = 10  # the grid has already dropped the lone hits that no second scan confirmed
 MIN_OFF_LINES = 3
 FACE_BAND_M = FACE_M + MAX_OFF_FACE_M
 MIN_OBSTACLE_SIDE_M = 0.02
