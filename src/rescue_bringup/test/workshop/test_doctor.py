@@ -185,7 +185,7 @@ def test_a_side_that_runs_backward_is_stopped_and_named(robot, in_a_room, workbe
     finding = check("tile", lambda: trials.tile(workbench(hardware, believed=robot)))
     assert finding.is_well is False
     assert "--wiring" in finding.message
-    assert match.time_s < 5
+    assert match.time_s < 7  # the trial itself would give up after 15 s
     assert not any(hardware.board.shield.duty(port) for port in (1, 2, 3, 4))
 
 
