@@ -99,7 +99,9 @@ class Mapper:
         else:
             slam.update(motion, senses.ranges_m, senses.floor, senses.ages)
             self._gyro_rad = slam.filter.pose.yaw_rad
-            if slam.relocaliser.is_lost:
+            if phase is Phase.RUNNING and _is_blind(senses):
+                phase = Phase.PAUSED  # a link that is down also cuts a signal, which must be redone
+            elif slam.relocaliser.is_lost:
                 phase = Phase.LOST
             elif slam.survey.checkpoint != self._checkpoint:
                 self._checkpoint = slam.survey.checkpoint
@@ -187,6 +189,10 @@ class Mapper:
     def _set_clock(self, saved: _Saved, time_s: float) -> None:
         away_s = time_s - saved.time_s if time_s >= saved.time_s else REBOOT_S
         self._started_s, self._saved = time_s - saved.run_time_s - away_s, None
+
+
+def _is_blind(senses: Senses) -> bool:
+    return senses.attitude is None and all(map(math.isnan, senses.ranges_m))
 
 
 def _parse(saved: dict[str, Any] | None) -> _Saved | None:

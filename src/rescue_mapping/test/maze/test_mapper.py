@@ -12,7 +12,7 @@ from rescue_core.grid import FREE, OCCUPIED, UNKNOWN
 from rescue_core.maze.state import Phase
 from rescue_core.maze.tiles import START, Bit, Floor, Side, Tile
 from rescue_mapping.maze.ekf import UNMEASURED
-from rescue_mapping.maze.mapper import Mapper
+from rescue_mapping.maze.mapper import Mapper, Senses
 from rescue_mapping.maze.occupancy_grid import occupancy_grid
 
 
@@ -203,3 +203,12 @@ def test_the_wall_behind_and_then_the_floor_are_not_taken_for_spinning_wheels():
         puppet.extra_m[-1] = range_m - 1.2
         puppet.tick()
     assert puppet.errors()[0] < 0.02
+
+
+def test_the_run_pauses_while_every_sensor_is_silent_and_goes_on_in_the_same_place():
+    puppet = Puppet(name="compact").go("f")
+    wheels_rad, ranges_m = [puppet.wheel_rad] * 4, [math.nan] * len(puppet.robot.tofs)
+    puppet.time_s += 0.05
+    silent = puppet.mapper.update(Senses(puppet.time_s, True, wheels_rad, None, ranges_m, None))
+    state = puppet.go("f").state
+    assert (silent.phase, state.phase, state.tile) == (Phase.PAUSED, Phase.RUNNING, Tile(2, 0, 0))
