@@ -13,7 +13,7 @@ import numpy as np
 from rescue_core.geometry import Floats, Pose
 from rescue_core.maze.robot import Body, Lidar, Tof
 from rescue_core.maze.sweep import Sweep
-from rescue_mapping.maze.odometry import Motion, Odometry
+from rescue_mapping.maze.odometry import Odometry
 
 _TRAIL_TICKS = 10
 _STALE_S = 0.35
@@ -39,22 +39,18 @@ class LidarRanges:
             for name, (x_m, y_m, yaw_deg) in places.items()
         )
         self._lidar, self._half_width_m = lidar, body.width_m / 2
-        self._pose = Pose(0.0, 0.0, 0.0)  # by odometry alone, which never jumps
         self._trail: deque[tuple[float, float, float, float]] = deque(maxlen=_TRAIL_TICKS)
         self._points_m, self._swept_s = np.zeros((0, 2)), -math.inf
 
-    def update(
-        self, time_s: float, motion: Motion, odometry: Odometry, sweep: Sweep | None
-    ) -> list[float]:
+    def update(self, time_s: float, odometry: Odometry, sweep: Sweep | None) -> list[float]:
         """Return what `tofs` would have read when the gyro was."""
-        self._pose = self._pose.driven(motion.forward_m, motion.turn_rad)
-        self._trail.append((time_s - odometry.delay_s, *self._pose))
+        self._trail.append((time_s - odometry.delay_s, *odometry.pose))
         if sweep and len(sweep.ranges_m):
-            present = time_s + 1e-6, *odometry.ahead(self._pose)
+            present = time_s + 1e-6, *odometry.ahead(odometry.pose)
             self._points_m, self._swept_s = self._deskewed_m(sweep, present), time_s
         if time_s - self._swept_s > _STALE_S:
             return [math.nan] * len(self.tofs)
-        points_m = self._pose.to_robot(self._points_m)
+        points_m = odometry.pose.to_robot(self._points_m)
         return [self._range_m(tof, points_m) for tof in self.tofs]
 
     def _deskewed_m(self, sweep: Sweep, present: tuple[float, ...]) -> Floats:

@@ -72,7 +72,6 @@ class Mapper:
         # After a crash the robot is anywhere: it must wait to be carried to the checkpoint.
         self._switch = Switch(must_be_off_first=self._run != NO_RUN)
         self._odometry = Odometry(robot.drive, robot.imu.delay_s)
-        self._driven = Pose(0.0, 0.0, 0.0)  # by the wheels and the gyro alone
         self._lift = LiftDetector()
         self._phase = Phase.PAUSED
         self._started_s = self._saved_s = 0.0
@@ -84,9 +83,8 @@ class Mapper:
         if self._saved:
             self._set_clock(self._saved, senses.time_s)
         motion = self._odometry.update(senses.time_s, senses.wheels_rad, senses.attitude)
-        self._driven = self._driven.driven(motion.forward_m, motion.turn_rad)
         if self._lidar:
-            ranges_m = self._lidar.update(senses.time_s, motion, self._odometry, senses.sweep)
+            ranges_m = self._lidar.update(senses.time_s, self._odometry, senses.sweep)
             senses = senses._replace(ranges_m=[*senses.ranges_m, *ranges_m])
         self._on_switch(self._switch.update(senses.time_s, senses.switch_on), senses)
         slam, phase = self._slam, self._phase
@@ -127,7 +125,7 @@ class Mapper:
     @property
     def odometry(self) -> Pose:
         """The pose by dead reckoning. It drifts, but no restart or correction makes it jump."""
-        return self._odometry.ahead(self._driven)
+        return self._odometry.ahead(self._odometry.pose)
 
     def take_decisions(self) -> list[Decision]:
         """Return what was decided since the last call, for people to read."""

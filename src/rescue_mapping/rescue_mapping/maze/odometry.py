@@ -59,6 +59,7 @@ class Odometry:
         self._wheels = WheelHistory(delay_s)
         self._rolled_m = 0.0, 0.0  # by each side, when the gyro was read
         self.speed_m_s = 0.0  # at present
+        self.pose = Pose(0.0, 0.0, 0.0)  # by dead reckoning, when the gyro was read
         self._last: tuple[float, Sequence[float]] | None = None
         self._last_yaw_rad: float | None = None
         self._roll_rad = self._pitch_rad = 0.0
@@ -105,8 +106,10 @@ class Odometry:
             self._jammed_ticks -= 1
         self._pitches_rad.append(pitch_rad)
         is_climbing = -pitch_rad * math.copysign(1.0, travel_m) > LEVEL_TILT_RAD
+        forward_m = self._unless_snagged_m(travel_m) * math.cos(pitch_rad)
+        self.pose = self.pose.driven(forward_m, turn_rad)
         return Motion(
-            self._unless_snagged_m(travel_m) * math.cos(pitch_rad),
+            forward_m,
             turn_rad,
             abs(usual_turn_rad - turn_rad) if left_m * right_m <= 0 else 0.0,
             travel_m / duration_s,

@@ -66,11 +66,11 @@ def test_a_sweep_taken_on_the_move_gives_the_ranges_of_the_present():
     x_m = ROBOT.lidar.x_m - 0.3 * ages_s
     ranges_m = np.minimum((0.3 * np.sign(cos) - x_m) / cos, 0.15 / np.abs(sin))
     ranges_m[220] = 0.15  # a ghost point
-    for tick, motion in enumerate(drive(odometry, [(0.015, 0, 0, 0)] * 6)):
+    for tick, _ in enumerate(drive(odometry, [(0.015, 0, 0, 0)] * 6)):
         sweep = Sweep(bearings_rad, ranges_m, ages_s) if tick == 6 else None
-        read_m = lidar.update(0.05 * tick, motion, odometry, sweep)
+        read_m = lidar.update(0.05 * tick, odometry, sweep)
     expected_m = [
         0.15 - abs(tof.y_m) if abs(tof.yaw_deg) == 90 else 0.3 - abs(tof.x_m) for tof in lidar.tofs
     ]
     assert read_m == pytest.approx(expected_m, abs=0.002)
-    assert np.isnan(lidar.update(1.0, motion, odometry, None)).all()  # the lidar has stopped
+    assert np.isnan(lidar.update(1.0, odometry, None)).all()  # the lidar has stopped
