@@ -162,9 +162,9 @@ class Field:
     season: Season = SEASON_2026
     tile_span_m: Span = (TILE_M, TILE_M)  # the pitches at which it may be built
 
-    def __reduce__(self) -> tuple[Callable[[], "Field"], tuple[()]]:
+    def __reduce__(self) -> tuple[Callable[[], "Field"], tuple[()], dict[str, int]]:
         """Travel to another process as the export: the web of tiles is too deep to pickle."""
-        return self.rebuild, ()
+        return self.rebuild, (), {"game_time_s": self.game_time_s}  # `--time-limit` changes it
 
     @property
     def sizes(self) -> Sizes:

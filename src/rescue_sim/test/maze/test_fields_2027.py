@@ -110,8 +110,9 @@ def test_the_file_fixes_the_tile_size_and_a_condition_goes_before_it(row_of):
     assert at(0.33, field).tiles[Cell(1, 0, 0)].centre_m == (0.33, 0)
 
 
-def test_a_time_limit_outlasts_the_building(row_of):
-    assert at(0.33, replace(row_of("S."), game_time_s=30)).game_time_s == 30
+def test_a_time_limit_outlasts_the_building_and_the_way_to_a_benchs_process(row_of):
+    field = replace(row_of("S."), game_time_s=30)
+    assert at(0.33, field).game_time_s == pickle.loads(pickle.dumps(field)).game_time_s == 30
 
 
 def test_an_older_fields_bridge_rules_out_the_smallest_tiles():
