@@ -45,7 +45,7 @@ class Pilot(Motion):
         self.course = now.facing  # of the latest move; a victim may have turned the robot since
         self.kits_dropped = 0  # as the dispenser has counted them
         self.is_cruising = False  # in this tick it drives straight, and may be interrupted
-        self._has_waited = self._may_have_left = False
+        self._has_waited = self._may_have_left = self._is_paused = False
         self._way_in = now.facing  # the heading before the turn under way
         self._turned_on: set[Tile] = set()
         self._to_charge: dict[Tile, Side] = {}  # stairs that only full speed gets it up
@@ -87,10 +87,7 @@ class Pilot(Motion):
         return is_way_back and self.is_tight(tile)
 
     def observe(self, now: State, kits_dropped: int) -> None:
-        if now.phase is Phase.PAUSED and self.now.is_under_way:
-            self.memory.restarts[self.target] += 1
-            if self.memory.restarts[self.target] == MOST_RESTARTS:
-                self._note(self.target, "barred", "two tries have ended in a lack of progress")
+        self._count_restart(now)
         from_centre_m = max(now.offset_m(now.tile, side) for side in SIDES)
         if now.tilt_rad > BUMP_TILT_RAD and from_centre_m < BUMP_M:
             self.bumpy.add(now.tile)
@@ -142,6 +139,19 @@ class Pilot(Motion):
         elif self.now.tile == origin:
             yield from self._regain_line(side)
         return False
+
+    def _count_restart(self, now: State) -> None:
+        """Count at the pause, so that it is saved even if the power is then cut."""
+        restarts = self.memory.restarts
+        if now.phase is Phase.PAUSED and self.now.is_under_way:
+            restarts[self.target] += 1
+            self._is_paused = True
+        elif self._is_paused and now.is_under_way:
+            self._is_paused = False
+            if now.relocations == self.now.relocations:  # nobody moved it: only its link was down
+                restarts[self.target] -= 1
+            elif restarts[self.target] == MOST_RESTARTS:
+                self._note(self.target, "barred", "two tries have ended in a lack of progress")
 
     def _regain_line(self, side: Side) -> Script[None]:
         tile = self.now.tile

@@ -207,6 +207,19 @@ def test_a_way_that_was_barred_is_tried_again_before_the_robot_goes_home():
     assert Tile(3, 0, 0) in run.play().path
 
 
+@pytest.mark.parametrize("is_carried", [True, False])
+def test_two_restarts_bar_a_tile_but_two_pauses_for_a_broken_link_do_not(is_carried):
+    run = Run(PASSAGE, robot="compact", season=2027).play(lambda run: run.pose.x_m > 0.31)
+    for _ in range(2):
+        run.phase = Phase.PAUSED
+        run.play(lambda run: run.mission.activity is Activity.PAUSE)
+        run.phase, run.relocations = Phase.RUNNING, run.relocations + is_carried
+        run.play(lambda run: run.mission.activity is not Activity.PAUSE)
+    verdicts = [decision.verdict for decision in run.mission.pilot.journal.unread]
+    assert ("barred" in verdicts) == is_carried
+    assert is_carried or run.mission.pilot.memory.restarts.total() == 0
+
+
 def test_a_wall_that_a_restart_kept_from_the_cameras_gets_a_look():
     sign = (1.04, 0.0, 1)
     run = Run(PASSAGE, [sign], "compact", season=2027).play(lambda run: run.pose.x_m > 0.88)
