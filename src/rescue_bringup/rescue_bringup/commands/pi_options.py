@@ -48,7 +48,7 @@ def check_simulate(arguments: argparse.Namespace, *more: str) -> None:
     """Refuse an option that would have no effect."""
     for name in ("seed", "condition", *more):
         if vars(arguments)[name] is not None and not arguments.simulate:
-            raise InputError(f"--{name} needs --simulate")
+            raise InputError(f"--{name.replace('_', '-')} needs --simulate")
 
 
 def robot_file(arguments: argparse.Namespace) -> Path:

@@ -111,6 +111,7 @@ def test_a_rehearsal_saves_nothing_and_goes_on_past_silver_that_looks_white(tmp_
     [
         ("doctor --seed 0", "--seed needs --simulate"),
         ("robot --field a.json", "--field needs --simulate"),
+        ("robot --time-limit 9", "--time-limit needs --simulate"),
         ("teleop --robot a.yaml", "--robot needs --simulate"),
         ("robot --simulate --field absent.json", "absent.json"),
         ("calibrate --simulate --condition dealy_s=1", "delay_s"),
