@@ -6,7 +6,6 @@ The classes are made from rosbags' copy of Jazzy's definitions, and hold what rc
 
 import array
 from collections.abc import Callable
-from dataclasses import field, make_dataclass
 from functools import cache, partial
 from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
@@ -86,6 +85,8 @@ def deserialize_message(serialized_message: bytes, message_type: Any) -> Any:
 
 @cache
 def _class_of(type_name: str) -> Any:
+    from dataclasses import field, make_dataclass  # late, since every command loads this file first
+
     constants, fields = typestore().fielddefs[type_name]
     makers = {name: _maker(kind.name, about) for name, (kind, about) in fields}
     if type_name == "geometry_msgs/msg/Quaternion":  # rosbags keeps no defaults

@@ -12,7 +12,8 @@ import cv2
 import numpy as np
 import pytest
 
-from rescue_bringup.cli import COMMANDS, main
+from rescue_bringup.cli import main
+from rescue_bringup.commands.dispatch import COMMANDS
 from rescue_bringup.evaluation.matches import batch
 
 ROOT = Path(__file__).parents[3]

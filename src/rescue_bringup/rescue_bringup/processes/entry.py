@@ -10,7 +10,7 @@ from pathlib import Path
 from rescue_bringup import executables
 from rescue_bringup.processes.stopping import STOP_SIGNALS, exit_soon
 from rescue_bringup.processes.supervisor import BAD_INPUT
-from rescue_core.errors import InputError
+from rescue_core.errors import InputError, is_interrupt
 
 
 def main() -> int:
@@ -29,10 +29,8 @@ def main() -> int:
     except InputError as error:
         print(f"{name}: {error}", file=sys.stderr)
         return BAD_INPUT
-    except KeyboardInterrupt:
-        pass
-    except ImportError as error:  # a compiled library turns the interrupt into this
-        if not isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
+    except BaseException as error:
+        if not is_interrupt(error):
             raise
     finally:  # Python drops its handlers as it exits, and a late Ctrl-C would then kill it
         for number in STOP_SIGNALS:

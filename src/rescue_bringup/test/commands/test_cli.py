@@ -89,6 +89,14 @@ def test_generate_refuses_what_it_cannot_make(tmp_path, capfd):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("fault", ["KeyboardInterrupt", "ImportError from KeyboardInterrupt()"])
+def test_ctrl_c_while_the_command_loads_gets_one_line(tmp_path, fault):
+    (tmp_path / "yaml.py").write_text(f"raise {fault}")  # it is found before the real one
+    command = [sys.executable, "-m", "rescue_bringup", "play"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (1, "rescue: interrupted\n")
+
+
 def test_worlds_need_neither_the_simulators_libraries_nor_ros(tmp_path):
     script = """import sys
 sys.modules.update(mujoco=None, numba=None, rclpy=None)
