@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_drivers.maze import parts
 from rescue_drivers.maze.attitude import yaw_rad
 from rescue_drivers.maze.device import Level

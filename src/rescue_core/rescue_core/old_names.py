@@ -261,6 +261,11 @@ NAMES = {
         "Camera.from_part": "rescue_core.erebus.camera:ErebusCamera",
         "Camera.letter_widths_px": "rescue_core.erebus.camera:ErebusCamera",
     },
+    "rescue_core.maze.robot": {
+        "FILE_LIMIT_BYTES": "rescue_core.maze.robot_file",
+        "load_maze_robot": "rescue_core.maze.robot_file",
+        "parse_maze_robot": "rescue_core.maze.robot_file",
+    },
     "rescue_core.ros.messages": {
         "walls_message": "rescue_core.erebus.messages",
         "walls_from": "rescue_core.erebus.messages",

@@ -20,7 +20,7 @@ from rescue_core.errors import InputError
 from rescue_core.files import read_text, write_text
 from rescue_core.grid import Grid
 from rescue_core.maze import topics as maze_topics
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_core.ros.free_running import FRESH_MS
 from rescue_core.ros.messages import grid_from
 from rescue_core.ros.node import RescueNode

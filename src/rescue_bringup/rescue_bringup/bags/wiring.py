@@ -8,7 +8,7 @@ from rescue_core.erebus import topics
 from rescue_core.erebus.camera import cameras_of
 from rescue_core.erebus.robot import PartKind, load_design
 from rescue_core.maze import topics as maze_topics
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_core.ros import topics as common
 from rescue_core.ros.topics import Topic
 

@@ -23,7 +23,7 @@ from rescue_bringup.seasons import MAZE_ROBOTS
 from rescue_core.errors import InputError
 from rescue_core.geometry import Pose, wrap_angle
 from rescue_core.maze import topics
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_core.maze.state import Phase
 from rescue_core.maze.tiles import Side
 from rescue_core.ros.node import RescueNode

@@ -55,7 +55,7 @@ def _calibrate(rig: "Rig", path: Path, arguments: argparse.Namespace) -> int:
     from rescue_bringup.workshop import calibration, delays, mounting
     from rescue_bringup.workshop.rig import Trouble
     from rescue_bringup.workshop.robot_file import RobotFile, describe
-    from rescue_core.maze.robot import load_maze_robot
+    from rescue_core.maze.robot_file import load_maze_robot
 
     file = RobotFile(path)
     passage_m = rig.bench.passage_m if rig.bench else arguments.passage_mm / _MM_PER_M

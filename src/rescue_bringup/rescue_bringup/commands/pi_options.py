@@ -108,7 +108,7 @@ def open_rig(arguments: argparse.Namespace, simulated: bool = False) -> Iterator
     from rescue_bringup.node_lists.parameters import load_maze_parameters
     from rescue_bringup.workshop import board
     from rescue_bringup.workshop.rig import Rig
-    from rescue_core.maze.robot import load_maze_robot
+    from rescue_core.maze.robot_file import load_maze_robot
     from rescue_drivers.maze.speed_control import WheelSettings
 
     robot = load_maze_robot(robot_file(arguments))

@@ -51,7 +51,7 @@ def checked_files(arguments: argparse.Namespace) -> tuple[Path, Path]:
     from rescue_bringup.node_lists.models import check_maze_model
     from rescue_bringup.node_lists.parameters import load_maze_parameters
     from rescue_bringup.workshop import installation
-    from rescue_core.maze.robot import load_maze_robot
+    from rescue_core.maze.robot_file import load_maze_robot
     from rescue_drivers.maze.nodes.extra_sensors import extra_topic
 
     pi_options.check_simulate(arguments, "field", "time_limit")

@@ -45,7 +45,7 @@ def _rehearse(arguments: argparse.Namespace) -> int:
     from rescue_bringup.processes.graph import Graph
     from rescue_bringup.workshop import teleop
     from rescue_bringup.workshop.rehearsal import rehearse
-    from rescue_core.maze.robot import load_maze_robot
+    from rescue_core.maze.robot_file import load_maze_robot
     from rescue_sim.maze.sensors import yaw_of
 
     robot_file = pi_options.robot_file(arguments)

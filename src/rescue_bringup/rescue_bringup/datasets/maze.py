@@ -9,7 +9,8 @@ import numpy as np
 
 from rescue_core.errors import InputError
 from rescue_core.geometry import Floats, Mask
-from rescue_core.maze.robot import MazeRobot, load_maze_robot
+from rescue_core.maze.robot import MazeRobot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_perception.detection import Image
 from rescue_perception.letters.names import ascii_name
 from rescue_sim.engine.pose import Pose

@@ -19,7 +19,7 @@ from rescue_bringup.evaluation.run_log.model import RunLog
 from rescue_bringup.outputs import scratch_folder
 from rescue_core.erebus import topics
 from rescue_core.errors import InputError
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_core.ros.lockstep import Tick
 
 _LOGGERS: dict[str, Any] = {SIMULATION: ErebusRunLogger, MAZE: MazeRunLogger}

@@ -6,7 +6,7 @@ from pathlib import Path
 from rescue_core.erebus.robot import load_design
 from rescue_core.errors import InputError
 from rescue_core.files import read_text
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 
 _LOADERS: dict[str, Callable[[Path], object]] = {"simulation": load_design, "maze": load_maze_robot}
 _MOST_BYTES = 8_000_000  # of a Maze field

@@ -13,7 +13,7 @@ from ruamel.yaml import YAML, YAMLError
 
 from rescue_core.errors import InputError
 from rescue_core.files import read_bytes, read_yaml_text, write_bytes
-from rescue_core.maze.robot import FILE_LIMIT_BYTES, load_maze_robot, parse_maze_robot
+from rescue_core.maze.robot_file import FILE_LIMIT_BYTES, load_maze_robot, parse_maze_robot
 from rescue_core.strict_yaml import parse_yaml
 
 Key = tuple[str | int, ...]  # such as ("tofs", 2, "offset_m")

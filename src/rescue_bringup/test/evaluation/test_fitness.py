@@ -7,7 +7,7 @@ import pytest
 from rescue_bringup.cli import main
 from rescue_bringup.evaluation.maze.fitness import flaws_of
 from rescue_bringup.paths import config_dir
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 
 ROBOTS = config_dir() / "robots"
 SIMPLE = load_maze_robot(ROBOTS / "simple.yaml")

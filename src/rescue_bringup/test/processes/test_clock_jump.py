@@ -12,7 +12,7 @@ from rescue_bringup.node_lists.maze import ALL_NODES, DRIVERS, ROBOT_NODES
 from rescue_bringup.paths import config_dir
 from rescue_bringup.processes.graph import Graph
 from rescue_core.maze import topics
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_core.ros.topics import TF_STATIC
 from rescue_drivers.maze.nodes.driver import run_free
 from rescue_sim.maze.generator import generate

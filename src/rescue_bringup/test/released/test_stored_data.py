@@ -16,7 +16,7 @@ from rescue_bringup.bags.reader import Bag
 from rescue_bringup.bags.wiring import public_name, wiring_of
 from rescue_bringup.cli import main
 from rescue_bringup.evaluation.statistics.runs import read_run
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_core.maze.run_file import RunFile
 from rescue_core.maze.tiles import Side, Tile
 from rescue_drivers.maze.cameras.openmv import Frames

@@ -20,7 +20,8 @@ from rescue_bringup.workshop.panel import CalibratingPanelNode
 from rescue_bringup.workshop.robot_file import RobotFile
 from rescue_core.errors import InputError
 from rescue_core.maze import topics
-from rescue_core.maze.robot import Floors, load_maze_robot
+from rescue_core.maze.robot import Floors
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_core.maze.tiles import Floor
 from rescue_core.ros.lockstep import stamp_from_ms
 from rescue_interfaces.msg import MazeState, Signals

@@ -10,7 +10,7 @@ from rescue_bringup.paths import config_dir
 from rescue_bringup.workshop import calibration, delays, mounting, trials
 from rescue_bringup.workshop.probes import check, probe_devices
 from rescue_bringup.workshop.robot_file import RobotFile
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 
 LINK_FILE = config_dir() / "robots/link.yaml"
 LINK, LIDAR = load_maze_robot(LINK_FILE), load_maze_robot(config_dir() / "robots/lidar.yaml")

@@ -20,7 +20,7 @@ from rescue_bringup.workshop import delays, mounting, trials
 from rescue_bringup.workshop.motion import Track
 from rescue_bringup.workshop.probes import check
 from rescue_bringup.workshop.rig import Trouble
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 
 COMPACT = config_dir() / "robots/compact.yaml"
 RESCUE = [sys.executable, "-m", "rescue_bringup"]

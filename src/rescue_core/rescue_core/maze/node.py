@@ -1,7 +1,8 @@
 """The base of the Maze nodes that read the robot's file."""
 
 from rescue_core.maze import topics
-from rescue_core.maze.robot import MazeRobot, load_maze_robot
+from rescue_core.maze.robot import MazeRobot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_core.ros.node import RescueNode
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from rescue_core.errors import InputError
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 
 ROBOTS = Path(__file__).parents[4] / "config/robots"
 THESEUS = (ROBOTS / "theseus.yaml").read_text()

@@ -9,7 +9,7 @@ import pytest
 
 from rescue_bringup.evaluation.maze.compose import simulated_hardware
 from rescue_bringup.paths import config_dir
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_sim.maze.conditions import Conditions
 
 TICK_S = 0.05

@@ -12,7 +12,7 @@ import pytest
 from rescue_bringup.cli import main
 from rescue_bringup.paths import config_dir
 from rescue_bringup.processes.graph import Graph
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_core.ros.node import RescueNode
 from rescue_drivers.maze.device import Level
 from rescue_drivers.maze.extra_sensor import ExtraDevice

@@ -12,7 +12,7 @@ from rescue_bringup.node_lists.maze import DRIVERS
 from rescue_bringup.processes.graph import Graph
 from rescue_core.maze import topics
 from rescue_core.maze.ages import ages_from
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_core.maze.views import View
 from rescue_drivers.maze import parts, ports
 from rescue_drivers.maze.attitude import yaw_rad

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from rescue_core.geometry import wrap_angle
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_core.maze.tiles import SIDES, Floor, Tile
 from rescue_mapping.maze.ekf import UNMEASURED
 from rescue_mapping.maze.mapper import Mapper, Senses

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from puppet import ROBOTS
 
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_core.maze.sweep import Sweep
 from rescue_mapping.maze.lidar import LidarRanges
 from rescue_mapping.maze.odometry import Attitude, Odometry

@@ -9,7 +9,7 @@ import pytest
 
 from rescue_core.errors import InputError
 from rescue_core.geometry import Pose, wrap_angle
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_core.maze.state import Phase, State
 from rescue_core.maze.tiles import SIDES, START, Bit, Floor, Lattice, Side, Tile, TileMap
 from rescue_core.maze.views import FAKE, UNREAD, View

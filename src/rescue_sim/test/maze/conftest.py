@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_sim.maze.export import field_from_export
 
 ROBOTS = Path(__file__).parents[4] / "config" / "robots"

@@ -9,7 +9,8 @@ from random import Random
 
 from rescue_bringup.paths import config_dir
 from rescue_bringup.seasons import MAZE_ROBOTS
-from rescue_core.maze.robot import MazeRobot, load_maze_robot
+from rescue_core.maze.robot import MazeRobot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_core.maze.views import FAKE, UNREAD
 from rescue_perception.detection import Image
 from rescue_perception.detector import Detector

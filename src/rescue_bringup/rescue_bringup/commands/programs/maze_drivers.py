@@ -19,7 +19,7 @@ from rescue_bringup.processes.stopping import stop_requests
 from rescue_bringup.seasons import SEASONS
 from rescue_bringup.workshop import board
 from rescue_bringup.workshop.panel import CalibratingPanelNode
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_drivers.maze.nodes.dispenser import DispenserNode
 from rescue_drivers.maze.nodes.driver import DriverNode, run_free
 from rescue_drivers.maze.nodes.panel import PanelNode

@@ -14,7 +14,8 @@ from rescue_bringup.node_lists.maze import DRIVERS, ROBOT_NODES
 from rescue_bringup.node_lists.parameters import Parameters
 from rescue_bringup.processes.graph import Graph
 from rescue_core.errors import InputError
-from rescue_core.maze.robot import MazeRobot, load_maze_robot
+from rescue_core.maze.robot import MazeRobot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_core.maze.topics import DIAGNOSTICS
 from rescue_core.ros.lockstep import stamp_from_ms
 from rescue_core.ros.topics import CLOCK

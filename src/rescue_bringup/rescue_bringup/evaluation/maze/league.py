@@ -14,7 +14,7 @@ from rescue_bringup.evaluation.maze.truth import maze_plan, maze_truth
 from rescue_bringup.evaluation.reports.drawing import Plan
 from rescue_bringup.seasons import FIRST_SEASON, MAZE_ROBOTS
 from rescue_core.geometry import Pose
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_core.maze.tiles import SIDES, Side
 from rescue_sim.maze.conditions import Conditions
 from rescue_sim.maze.export import load_field

@@ -6,7 +6,7 @@ import numpy as np
 
 from rescue_bringup.evaluation.camera_views import describe_camera
 from rescue_bringup.evaluation.league import Json, Rows
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_core.maze.rules import FACE_M, VICTIM_SIZE_M
 from rescue_sim.maze.field import WALL_HEIGHT_M
 

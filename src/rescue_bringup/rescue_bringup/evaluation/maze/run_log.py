@@ -16,7 +16,7 @@ from rescue_core.camera import Camera
 from rescue_core.geometry import Pose
 from rescue_core.maze import rules, topics
 from rescue_core.maze.messages import lattice_from, state_from
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_core.maze.tiles import USUAL_LATTICE, Floor, Side, TileMap
 from rescue_core.maze.views import UNREAD
 from rescue_core.ros.decisions import decisions_from

@@ -8,7 +8,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from rescue_bringup.paths import config_dir
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_drivers.erebus import protocol
 from rescue_drivers.maze.cameras.openmv import Frames
 from rescue_drivers.maze.device import BadReading

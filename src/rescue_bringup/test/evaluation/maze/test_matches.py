@@ -9,7 +9,7 @@ from rescue_bringup.evaluation.maze.compose import drive_maze
 from rescue_bringup.evaluation.maze.walls import walls_right
 from rescue_bringup.node_lists.parameters import load_maze_parameters
 from rescue_bringup.paths import config_dir
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_core.maze.tiles import START, Bit, Side, Tile, TileMap
 from rescue_sim.maze.export import field_from_export
 from rescue_sim.maze.generator import generate

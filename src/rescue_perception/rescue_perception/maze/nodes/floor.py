@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rescue_core.maze import topics
-from rescue_core.maze.robot import load_maze_robot
+from rescue_core.maze.robot_file import load_maze_robot
 from rescue_core.maze.run_file import FOLDER_HELP, RunFile
 from rescue_core.maze.state import LEVEL_TILT_RAD
 from rescue_core.maze.tiles import Floor
