@@ -111,6 +111,10 @@ class Lattice(NamedTuple):
         """Return how far a point lies from a tile's centre, towards one side."""
         return side.along(x_m - tile[0] * self.tile_m, y_m - tile[1] * self.tile_m)
 
+    def farthest_offset_m(self, tile: Sequence[int], x_m: float, y_m: float) -> float:
+        """Return the greatest of a point's four offsets from a tile's centre."""
+        return max(abs(x_m - tile[0] * self.tile_m), abs(y_m - tile[1] * self.tile_m))
+
     def cell_at(self, x_m: float, y_m: float) -> tuple[int, int]:
         """Return the column and row that hold a point, on whatever level."""
         return round(x_m / self.tile_m), round(y_m / self.tile_m)
@@ -138,6 +142,9 @@ class TileMap:
     def has(self, tile: Tile, bit: int) -> bool:
         record = self.records.get(tile)
         return record is not None and bool(record.bits >> bit & 1)
+
+    def visited(self) -> list[Tile]:
+        return [tile for tile in self.records if self.has(tile, Bit.VISITED)]
 
     def floor(self, tile: Tile) -> Floor:
         return self.records[tile].floor if tile in self.records else Floor.WHITE

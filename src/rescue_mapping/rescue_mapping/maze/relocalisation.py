@@ -8,7 +8,7 @@ copy, as the best hypothesis would have it. When another takes the lead, that co
 import math
 from collections.abc import Mapping
 
-from rescue_core.maze.tiles import SIDES, START, Bit, Side, Tile
+from rescue_core.maze.tiles import SIDES, START, Side, Tile
 from rescue_mapping.maze.markov import Hypothesis, MarkovLocaliser, Visit
 from rescue_mapping.maze.tile_map import Survey
 
@@ -53,7 +53,7 @@ class Relocaliser:
         turn_cost = _AGAINST_THE_GYRO_COST * has_gyro
         belief = {
             (tile, turns): min(costs.get(tile, math.inf), _MISPLACED_COST) + turn_cost * bool(turns)
-            for tile in _visited(survey)
+            for tile in survey.tiles.visited()
             for turns in range(len(SIDES))
         }
         self.visit, self.is_lost = Visit(), True
@@ -99,7 +99,7 @@ class Relocaliser:
         good_map, here = self._before_visit, survey.tile
         belief = {
             (tile, turns): _ANY_TILE_COST + _ANY_HEADING_COST * bool(turns)
-            for tile in _visited(good_map)
+            for tile in good_map.tiles.visited()
             for turns in range(len(SIDES))
         }
         belief |= {(survey.tiles.neighbour(here, side), 0): next_tile_cost for side in SIDES}
@@ -108,10 +108,6 @@ class Relocaliser:
     def _begin(self, good_map: Survey, tile: Tile, belief: dict[tuple[Tile, int], float]) -> None:
         self._origin, self._weighed, self._height_m = tile, None, good_map.height_m
         self._localiser = MarkovLocaliser(good_map, belief, self.visit)
-
-
-def _visited(survey: Survey) -> list[Tile]:
-    return [tile for tile in survey.tiles.records if survey.tiles.has(tile, Bit.VISITED)]
 
 
 def _lead(best: Hypothesis, ranked: list[Hypothesis]) -> float:

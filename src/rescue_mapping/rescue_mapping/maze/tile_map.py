@@ -58,7 +58,7 @@ class Survey:
         rise_m = -motion.forward_m * math.tan(motion.pitch_rad)
         if abs(motion.pitch_rad) > LEVEL_TILT_RAD:
             self.height_m += rise_m
-        farthest_m = max(self.lattice.offset_m(self.tile, *pose[:2], side) for side in SIDES)
+        farthest_m = self.lattice.farthest_offset_m(self.tile, *pose[:2])
         if (side := self.way_out(pose)) is not None:
             self.cross(side)
         elif farthest_m < MIDDLE_M:
@@ -121,7 +121,7 @@ class Survey:
         tile = self.tile_at(self.lattice.cell_at(x_m, y_m))
         if tile is None:
             return None
-        farthest_m = max(self.lattice.offset_m(tile, x_m, y_m, side) for side in SIDES)
+        farthest_m = self.lattice.farthest_offset_m(tile, x_m, y_m)
         return tile if farthest_m < self.lattice.tile_m / 2 - FLOOR_INSET_M else None
 
     def see_floor(self, floor: Floor, pose: Pose, sensor_ahead_m: float, is_level: bool) -> None:

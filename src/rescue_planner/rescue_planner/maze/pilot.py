@@ -5,7 +5,7 @@ from rescue_core.geometry import wrap_angle
 from rescue_core.maze.robot import MazeRobot
 from rescue_core.maze.rules import BLUE_STOP_S, SEASONS
 from rescue_core.maze.state import LEVEL_TILT_RAD, Phase, State
-from rescue_core.maze.tiles import SIDES, Bit, Floor, Side, Tile
+from rescue_core.maze.tiles import Bit, Floor, Side, Tile
 from rescue_planner.journal import Journal
 from rescue_planner.maze.command import STOP, Command, Script
 from rescue_planner.maze.memory import Memory
@@ -88,7 +88,7 @@ class Pilot(Motion):
 
     def observe(self, now: State, kits_dropped: int) -> None:
         self._count_restart(now)
-        from_centre_m = max(now.offset_m(now.tile, side) for side in SIDES)
+        from_centre_m = now.lattice.farthest_offset_m(now.tile, *now.pose[:2])
         if now.tilt_rad > BUMP_TILT_RAD and from_centre_m < BUMP_M:
             self.bumpy.add(now.tile)
         # To the referee, a robot that turns back at a blue tile's edge may be entering it anew.

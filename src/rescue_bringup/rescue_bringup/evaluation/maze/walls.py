@@ -21,4 +21,4 @@ def walls_right(field: truth.Field, start_yaw_rad: float, tiles: TileMap) -> tup
             if tiles.has(tile, Bit.DRIVEN + side) and true_beyond and beyond not in pairs:
                 pairs[beyond] = true_beyond
                 waiting.append(beyond)
-    return right, len(SIDES) * sum(tiles.has(tile, Bit.VISITED) for tile in tiles.records)
+    return right, len(SIDES) * len(tiles.visited())

@@ -7,7 +7,7 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from rescue_core.decisions import Decision
 from rescue_core.maze import topics
-from rescue_core.maze.tiles import Bit, Lattice, Tile, TileMap
+from rescue_core.maze.tiles import Lattice, Tile, TileMap
 from rescue_core.ros import sign_colours
 from rescue_core.ros.lockstep import Tick
 from rescue_core.ros.messages import map_header
@@ -50,7 +50,7 @@ class MazeDisplay(Display):
 
 
 def _frontiers(tiles: TileMap) -> list[Tile]:
-    visited = [tile for tile in tiles.records if tiles.has(tile, Bit.VISITED)]
+    visited = tiles.visited()
     return sorted({beyond for tile in visited for _, beyond in tiles.exits(tile)} - set(visited))
 
 
