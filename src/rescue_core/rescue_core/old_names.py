@@ -255,6 +255,7 @@ NAMES = {
         "ROLL_CALL_S": "HANDSHAKE_S",
         "OpenGraph.call_the_roll": "shake_hands",
     },
+    "rescue_bringup.workshop.rig": {"TICK_S": "rescue_core.maze.ages"},
     "rescue_drivers.maze.pi_chips.bno055": {"yaw_rad": "rescue_drivers.maze.attitude"},
     "rescue_core.camera": {
         "cameras_of": "rescue_core.erebus.camera",

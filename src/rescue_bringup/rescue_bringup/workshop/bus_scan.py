@@ -5,11 +5,10 @@ from contextlib import suppress
 from typing import Any
 
 from rescue_bringup.workshop.rig import Rig, Trouble
-from rescue_core.maze.robot import LINK, MazeRobot, Tof
+from rescue_core.maze.robot import LINK, TOF_BOOT_ADDRESS, MazeRobot, Tof
 from rescue_drivers.maze.device import DEVICE_ERRORS
 
 _TOF, _COLOUR = "a range sensor", "the colour sensor"
-_BOOT_ADDRESS = 0x29
 _COLOUR_REGISTER, _COLOUR_IDENTITIES = 0x92, (0x44, 0x10, 0x4D)
 _L0X_REGISTER, _L0X_IDENTITY = 0xC0, 0xEE
 _SHIELD_ADDRESSES, _MUX_ADDRESSES = range(0x60, 0x70), range(0x70, 0x78)
@@ -39,7 +38,7 @@ def expect_multiplexer(rig: Rig) -> str:
     answer = _expect(bus, address, _MUX_ADDRESSES, "mux_address")
     with suppress(OSError):
         bus.writeto(address, b"\0")
-    if rig.robot.imu.address != _BOOT_ADDRESS and _answering(bus, [_BOOT_ADDRESS]):
+    if rig.robot.imu.address != TOF_BOOT_ADDRESS and _answering(bus, [TOF_BOOT_ADDRESS]):
         raise Trouble("a sensor is wired straight to the bus, at 0x29: give it its own channel")
     return answer
 
@@ -70,7 +69,7 @@ def scan_channels(rig: Rig) -> Channels:
     for channel in range(_MUX_CHANNELS):
         with suppress(OSError):
             bus.writeto(robot.mux_address, bytes([1 << channel]))
-            for address in _answering(bus, {_BOOT_ADDRESS, *(t.address for t in robot.tofs)}):
+            for address in _answering(bus, {TOF_BOOT_ADDRESS, *(t.address for t in robot.tofs)}):
                 found[channel] = _kind_at(bus, address)
             bus.writeto(robot.mux_address, b"\0")
     return found

@@ -9,8 +9,9 @@ import numpy as np
 
 from rescue_bringup.workshop import motion
 from rescue_bringup.workshop.floors import FloorCalibration
-from rescue_bringup.workshop.rig import TICK_S, Rig, Trouble
+from rescue_bringup.workshop.rig import Rig, Trouble
 from rescue_bringup.workshop.robot_file import Changes, Key, RobotFile
+from rescue_core.maze.ages import TICK_S
 from rescue_core.maze.robot import LINK
 from rescue_core.maze.rules import TILE_M
 from rescue_drivers.maze import parts

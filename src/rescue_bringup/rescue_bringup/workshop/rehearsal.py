@@ -7,10 +7,8 @@ from typing import Any
 
 from rescue_bringup.evaluation.maze.compose import simulated_hardware
 from rescue_bringup.processes.graph import Graph
-from rescue_core.maze import topics
+from rescue_core.maze.ages import TICK_S
 from rescue_drivers.maze.nodes.driver import DriverNode, next_tick_ms, tick_all
-
-_TICK_S = topics.TICK_MS / 1000
 
 
 class Rehearsal:
@@ -22,7 +20,7 @@ class Rehearsal:
         self._date_ms: int | None = None  # of the board's time 0, as the Pi stamps with the date
 
     def tick(self) -> None:
-        due_s = max(self._ticked_s + _TICK_S, time.monotonic() + _TICK_S / 2)
+        due_s = max(self._ticked_s + TICK_S, time.monotonic() + TICK_S / 2)
         while (left_s := due_s - time.monotonic()) > 0:
             self._graph.executor.spin_once(timeout_sec=left_s)
         self._ticked_s = due_s

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 from gpiozero import OutputDevice
 
+from rescue_core.maze.ages import TICK_S
 from rescue_core.maze.robot import LINK, CameraMount, MazeRobot, Motor
 from rescue_core.maze.sweep import Sweep
 from rescue_drivers.maze import parts
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
 
 Reading = TypeVar("Reading")
 
-TICK_S = 0.05
 SWITCH_PATIENCE_S = 20.0
 
 _CAMERA_START_S = 5.0

@@ -1,9 +1,11 @@
-"""How long before its tick each reading was taken."""
+"""The length of a tick, and how long before its tick each reading was taken."""
 
 from typing import Any, NamedTuple
 
 from rescue_core.maze.robot import MazeRobot
 
+TICK_MS = 50  # the drivers read every sensor this often
+TICK_S = TICK_MS / 1000
 # In `reading_ages`, these stand beside the range sensors' names, which never begin with _.
 WHEELS, IMU, FLOOR = "_wheels", "_imu", "_floor"
 

@@ -21,6 +21,7 @@ from rescue_core.settings import setting
 FORMAT = 1
 TOF_CONE_RAD = math.radians(25)
 TOF_MIN_RANGE_M, TOF_MAX_RANGE_M = 0.03, 1.2
+TOF_BOOT_ADDRESS = 0x29
 LINK = "link"
 
 _ADDRESSES = (0x08, 0x77)
@@ -133,8 +134,15 @@ class Tof(Aimed):
 
     kind: str = _kind("vl53l0x", "vl53l1x", LINK)
     channel: int = _required("On the multiplexer, or its number on the link.", _CHANNELS)
-    address: int = setting(0x29, "Where it is moved after each reset.", _ADDRESSES)
+    address: int = setting(TOF_BOOT_ADDRESS, "Where it is moved after each reset.", _ADDRESSES)
     offset_m: float = setting(0.0, "How much too long it reads.", (-0.1, 0.1))
+
+    @staticmethod
+    def within_limits(range_m: float) -> float:
+        """Mark a range as ROS does (REP 117): -inf is too close, and +inf nothing in range."""
+        if range_m < TOF_MIN_RANGE_M:
+            return -math.inf
+        return math.inf if range_m > TOF_MAX_RANGE_M else range_m
 
 
 @dataclass(frozen=True, kw_only=True)

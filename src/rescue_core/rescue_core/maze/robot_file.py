@@ -11,7 +11,16 @@ import numpy as np
 
 from rescue_core.errors import InputError
 from rescue_core.files import read_yaml
-from rescue_core.maze.robot import FORMAT, LINK, Chute, ColourSensor, Dispenser, Imu, MazeRobot, Tof
+from rescue_core.maze.robot import (
+    FORMAT,
+    LINK,
+    TOF_BOOT_ADDRESS,
+    Chute,
+    ColourSensor,
+    Dispenser,
+    Imu,
+    MazeRobot,
+)
 from rescue_core.settings import settings_from
 
 FILE_LIMIT_BYTES = 100_000
@@ -125,7 +134,7 @@ def _check_wiring(robot: MazeRobot) -> None:
     devices = [f"{c.kind} {c.device}" if c.device.isdigit() else c.device for c in robot.cameras]
     _once("the device {!r}", devices + [part.device for part in (robot.link, robot.lidar) if part])
     _once("the {} chute", [chute.side for chute in robot.dispenser.chutes])
-    behind_mux = {Tof.address, *(tof.address for tof in tofs), *(e.address for e in behind)}
+    behind_mux = {TOF_BOOT_ADDRESS, *(tof.address for tof in tofs), *(e.address for e in behind)}
     addresses = [robot.mux_address, *behind_mux] if channels or behind else []
     addresses += [robot.drive.address] if robot.drive.kind != LINK else []
     addresses += (

@@ -5,6 +5,7 @@ from geometry_msgs.msg import Vector3Stamped
 from nav_msgs.msg import OccupancyGrid
 from sensor_msgs.msg import BatteryState, Image, JointState, Joy, LaserScan, Range
 
+from rescue_core.maze.ages import TICK_MS
 from rescue_core.ros import topics
 from rescue_core.ros.topics import Topic
 from rescue_interfaces.msg import (
@@ -18,7 +19,6 @@ from rescue_interfaces.msg import (
     VictimViews,
 )
 
-TICK_MS = 50
 CAMERA_PERIOD_MS = 2 * TICK_MS
 SCAN_PERIOD_MS = 2 * TICK_MS
 HEALTH_PERIOD_MS = 1000

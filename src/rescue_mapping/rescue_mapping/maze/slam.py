@@ -16,7 +16,7 @@ from collections.abc import Sequence
 
 from rescue_core.decisions import Decision, Subject
 from rescue_core.geometry import Pose, wrap_angle
-from rescue_core.maze.ages import FRESH, Ages
+from rescue_core.maze.ages import FRESH, TICK_S, Ages
 from rescue_core.maze.robot import TOF_CONE_RAD, TOF_MIN_RANGE_M, MazeRobot
 from rescue_core.maze.state import LEVEL_TILT_RAD
 from rescue_core.maze.tiles import QUARTER_TURN_RAD, START, Bit, Floor, Side, Tile
@@ -51,7 +51,6 @@ LOST_WALLS = 4  # so many are overturned only by a robot that is on another tile
 BLIND_MARGIN_M = 0.005  # at its least range, a sensor only says that the wall is no further
 _DOUBT_COST = 0.15  # turns a checkpoint's doubt into the units of `markov.py`
 _MOST_UNREAD = 100
-_TICK_S = 0.05
 _TILTED_REACH_M = 0.06  # further off, a tilted robot may be looking at the floor
 _OVER_WALL_M = 0.02  # from a step, part of a beam passes over a low wall, and it reads long
 _FAR_WALL_M, _FLAT_M, _UNSURE_SPREAD_M = 0.45, 0.02, 0.02
@@ -121,7 +120,7 @@ class Slam:
         older_than_gyro_s = dict(enumerate(age_s - ages.imu_s for age_s in ages.ranges_s))
         for sensor, tof in enumerate(self._robot.tofs):
             older_s = self.filter.lag_s + older_than_gyro_s.get(sensor, 0.0)
-            then = _earlier(pose, motion, older_s + _TICK_S * self._outliers[sensor].is_late)
+            then = _earlier(pose, motion, older_s + TICK_S * self._outliers[sensor].is_late)
             beam = aim(sensor, tof, ranges_m[sensor], then, motion.pitch_rad, lattice)
             if beam is None or math.isnan(beam.range_m):
                 continue

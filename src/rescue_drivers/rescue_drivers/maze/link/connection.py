@@ -8,6 +8,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from rescue_core.maze.ages import TICK_MS, TICK_S
 from rescue_core.maze.robot import Link
 from rescue_drivers.maze.device import BadReading, Device, Health, Level
 from rescue_drivers.maze.link import protocol
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 
 SILENCE_S = 0.25
 
-_TICK_MS = 50
 _START_S = 3.0  # opening the port resets an Arduino, which then takes a second or two
 _SPEEDS_LAST_S = 0.2
 _LAST_SESSION = 255
@@ -54,16 +54,16 @@ class Connection(Device):
         self.session = 0
         super().__init__(hardware, "link", f"the microcontroller at {link.device}")
         # Or after a restart of this program, the mission would see the switch off for a while.
-        for _ in range(round(_START_S * 1000 / _TICK_MS)):
+        for _ in range(round(_START_S / TICK_S)):
             if self._handle is None or self._reading(protocol.SWITCH):
                 break
-            hardware.board.wait(_TICK_MS / 1000)
+            hardware.board.wait(TICK_S)
             self.refresh()
         self.health()  # that silence was no fault
 
     def poll(self) -> None:
         """Refresh, unless that was done in this tick: all parts should see the same report."""
-        if self._now_s() - self._polled_at_s >= 0.9 * _TICK_MS / 1000:
+        if self._now_s() - self._polled_at_s >= 0.9 * TICK_MS / 1000:
             self.refresh()
 
     def refresh(self) -> None:
@@ -138,7 +138,7 @@ class Connection(Device):
             self._garbage_at_s = now_s
         if now_s - self._heard_at_s >= SILENCE_S:
             raise BadReading(self._why_nothing_is_heard())
-        if now_s - self._ordered_at_s > 1.5 * _TICK_MS / 1000:
+        if now_s - self._ordered_at_s > 1.5 * TICK_MS / 1000:
             self._send_orders()
         if self._is_greeting and now_s - self._greeted_at_s > 1:
             raise BadReading("it sends, but does not hear the Pi: is its RX wire loose?")

@@ -6,7 +6,7 @@ from typing import Any
 
 from scipy.spatial.transform import Rotation
 
-from rescue_core.maze.robot import TOF_MAX_RANGE_M, TOF_MIN_RANGE_M, Battery, CameraMount, Tof
+from rescue_core.maze.robot import Battery, CameraMount, Tof
 from rescue_core.maze.views import View
 from rescue_drivers.maze.attitude import NOT_MEASURED, AttitudeSensor, ImuSample
 from rescue_drivers.maze.cameras.openmv import views_from
@@ -53,9 +53,7 @@ class LinkRange(_LinkSensor):
             return math.nan
         self._last_taken_ms = reading.taken_ms
         range_m = reading.values[0] * _PER_MILLI - self._tof.offset_m
-        if range_m < TOF_MIN_RANGE_M:
-            return -math.inf
-        return math.inf if range_m > TOF_MAX_RANGE_M else range_m
+        return self._tof.within_limits(range_m)
 
 
 class LinkAttitude(_LinkSensor, AttitudeSensor):

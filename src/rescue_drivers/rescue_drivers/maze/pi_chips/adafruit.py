@@ -15,12 +15,11 @@ from adafruit_tca9548a import TCA9548A
 from adafruit_tcs34725 import TCS34725
 from adafruit_vl53l0x import VL53L0X
 
-from rescue_core.maze.robot import LINK, MazeRobot, Motor, Tof
+from rescue_core.maze.robot import LINK, TOF_BOOT_ADDRESS, MazeRobot, Motor, Tof
 from rescue_drivers.maze.device import DEVICE_ERRORS
 from rescue_drivers.maze.hardware import Board
 from rescue_drivers.maze.pi_chips.encoder import Encoder
 
-_TOF_BOOT_ADDRESS = 0x29
 _TOF_TIMEOUT_S = 0.1  # the library's default is to wait for ever
 
 
@@ -55,7 +54,7 @@ class AdafruitChips:
         try:  # it keeps a new address through our restarts, but not through its own
             chip = RangeChip(channel, tof.address)
         except ValueError:
-            chip = RangeChip(channel, _TOF_BOOT_ADDRESS)
+            chip = RangeChip(channel, TOF_BOOT_ADDRESS)
             chip.set_address(tof.address)
         chip.start_continuous()
         return chip

@@ -40,6 +40,4 @@ class RangeSensor(Chip):
         if status != _STATUS_VALID:  # with nothing in reach, some chips read a few millimetres
             could_be_a_wall = TOF_MIN_RANGE_M <= range_m <= TOF_MAX_RANGE_M
             return math.inf if status in _STATUSES_OF_NO_ECHO and not could_be_a_wall else math.nan
-        if range_m < TOF_MIN_RANGE_M:
-            return -math.inf
-        return math.inf if range_m > TOF_MAX_RANGE_M else range_m
+        return self._tof.within_limits(range_m)

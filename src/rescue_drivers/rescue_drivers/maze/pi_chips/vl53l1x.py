@@ -5,11 +5,10 @@ from typing import Any
 
 from adafruit_vl53l1x import VL53L1X
 
-from rescue_core.maze.robot import TOF_MAX_RANGE_M, TOF_MIN_RANGE_M
+from rescue_core.maze.robot import TOF_BOOT_ADDRESS
 from rescue_drivers.maze.device import BadReading
 from rescue_drivers.maze.pi_chips.vl53l0x import RangeSensor
 
-_BOOT_ADDRESS = 0x29
 _PERIOD, _STATUS, _RANGE, _OSCILLATOR = 0x6C, 0x89, 0x96, 0xDE
 _SHORT_MODE, _BUDGET_MS, _PERIOD_MS = 1, 33, 40
 _MOST_START_POLLS = 30  # of 10 ms each
@@ -50,7 +49,7 @@ class Vl53l1x(RangeSensor):
         try:  # it keeps a new address through our restarts, but not through its own
             chip = Vl53l1xChip(channel, address)
         except ValueError:
-            chip = Vl53l1xChip(channel, _BOOT_ADDRESS)
+            chip = Vl53l1xChip(channel, TOF_BOOT_ADDRESS)
             chip.set_address(address)
         chip.start_ranging()
         return chip
@@ -59,9 +58,8 @@ class Vl53l1x(RangeSensor):
         if not chip.data_ready:
             raise BadReading("no new measurement")
         status, range_mm = chip.take()
-        range_m = range_mm / 1000 - self._tof.offset_m
-        if status == _TOO_CLOSE or (status == _VALID and range_m < TOF_MIN_RANGE_M):
+        if status == _TOO_CLOSE:
             return -math.inf
         if status == _VALID:
-            return math.inf if range_m > TOF_MAX_RANGE_M else float(range_m)
+            return self._tof.within_limits(range_mm / 1000 - self._tof.offset_m)
         return math.inf if status in _NO_ECHO else math.nan
