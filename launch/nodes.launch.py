@@ -24,8 +24,7 @@ from launch.conditions import IfCondition
 from launch.event_handlers import OnProcessExit
 from launch_ros.actions import Node
 
-from rescue_bringup.bags.reader import Bag
-from rescue_bringup.bags.replay import recorded_robot
+from rescue_bringup.bags.reader import Bag, recorded_robot
 from rescue_bringup.bags.rviz import RVIZ_FILE, rviz_config
 from rescue_bringup.bags.wiring import wiring_of
 from rescue_bringup.evaluation.leagues import LEAGUES

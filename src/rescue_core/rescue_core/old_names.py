@@ -226,6 +226,7 @@ MODULES = {
 # By today's module, then from a name that it has lost to its new name there.
 # A value with a dot is the module, or the `module:Class`, that now holds the same name.
 NAMES = {
+    "rescue_bringup.bags.replay": {"recorded_robot": "rescue_bringup.bags.reader"},
     "rescue_bringup.cli": {
         "COMMANDS": "rescue_bringup.commands.dispatch",
         "SIMULATOR_LIBRARIES": "rescue_bringup.commands.dispatch",

@@ -22,7 +22,7 @@ from rescue_core.erebus import topics
 from rescue_core.errors import InputError
 
 from .player import PlayerNode
-from .reader import Bag, recorded_robot  # noqa: F401 (it was released here)
+from .reader import Bag
 from .wiring import MAZE, NEWER_INPUTS, Wiring, public_name
 
 _DIGEST_LENGTH = 16

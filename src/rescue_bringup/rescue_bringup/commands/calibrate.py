@@ -82,5 +82,5 @@ def _calibrate(rig: "Rig", path: Path, arguments: argparse.Namespace) -> int:
             if not rig.bench:
                 print(f"Saved in {file.path}; it was as in {file.backup.name}.")
     flaws = flaws_of(load_maze_robot(path), pi_options.season(arguments))
-    options.print_notices(Path(path.name), [f"{f.part}: {f.message}" for f in flaws if f.is_fatal])
+    options.print_notices(Path(path.name), [str(flaw) for flaw in flaws if flaw.is_fatal])
     return 0

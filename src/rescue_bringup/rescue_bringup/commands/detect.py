@@ -53,9 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.json:
             print(json.dumps({"file": name, "tokens": [_as_json(token) for token in found]}))
         else:
-            line = f"{name}: {', '.join(map(_in_words, found)) or 'nothing'}"
-            encoding = sys.stdout.encoding or "utf-8"  # which may lack Greek
-            print(line.encode(encoding, "backslashreplace").decode(encoding))
+            print(f"{name}: {', '.join(map(_in_words, found)) or 'nothing'}")
         if arguments.annotate:
             _, png = cv2.imencode(".png", annotate(bgr, found))
             write_bytes(_free_name(arguments.annotate, Path(name).stem), png.tobytes())

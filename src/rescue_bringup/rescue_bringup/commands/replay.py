@@ -41,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
     os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))  # as in a match
 
     from rescue_bringup.bags import replay
-    from rescue_bringup.bags.reader import Bag
+    from rescue_bringup.bags.reader import Bag, recorded_robot
     from rescue_bringup.bags.recorder import RecorderNode
     from rescue_bringup.bags.recording import BAG_FOLDER, Recording
     from rescue_bringup.bags.wiring import wiring_of
@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
         options.print_notices(bag.path, bag.notices)
         if not bag.setup:
             options.print_notices(bag.path, ["it names no robot or parameters: see --help"])
-        robot_file = arguments.robot or replay.recorded_robot(bag, scratch)
+        robot_file = arguments.robot or recorded_robot(bag, scratch)
         check_robot_league(robot_file, bag.league)
         wiring = wiring_of(bag.league, robot_file)
         parameters = replay.parameters_for(bag, arguments.params, arguments.strategy or None)

@@ -62,7 +62,7 @@ def checked_files(arguments: argparse.Namespace) -> tuple[Path, Path]:
     if not arguments.simulate:
         installation.require_raspberry_pi()
     flaws = flaws_of(load_maze_robot(robot), pi_options.season(arguments))
-    options.print_notices(robot, [f"{flaw.part}: {flaw.message}" for flaw in flaws])
+    options.print_notices(robot, map(str, flaws))
     return robot, params
 
 

@@ -7,7 +7,6 @@ from typing import Any
 import cv2
 import numpy as np
 
-from rescue_core.errors import InputError
 from rescue_core.geometry import Floats, Mask
 from rescue_core.maze.robot import MazeRobot
 from rescue_core.maze.robot_file import load_maze_robot
@@ -61,10 +60,7 @@ class MazeStudio(Studio):
 
     @staticmethod
     def read_robot(path: Path) -> MazeRobot:
-        robot = load_maze_robot(path)
-        if not robot.cameras:
-            raise InputError(f"{path}: this robot has no camera")
-        return robot
+        return load_maze_robot(path)
 
     def depths(self, camera: int, pose: Pose) -> Depths:
         return Depths(*self._cameras[camera].survey(pose))

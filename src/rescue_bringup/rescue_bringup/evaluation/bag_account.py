@@ -17,6 +17,7 @@ from rescue_bringup.evaluation.reports.truth import Clock, Event
 from rescue_bringup.evaluation.run_log.logger import RunLogger
 from rescue_bringup.evaluation.run_log.model import RunLog
 from rescue_bringup.outputs import scratch_folder
+from rescue_bringup.processes.opening import PLANNERS
 from rescue_core.erebus import topics
 from rescue_core.errors import InputError
 from rescue_core.maze.robot_file import load_maze_robot
@@ -105,8 +106,7 @@ class _Listener:
         if bag.setup and bag.setup.controller:
             facts |= {"Robot": bag.setup.robot_name, "Controller": bag.setup.controller}
         elif bag.setup:
-            node = "maze_planner" if bag.league == MAZE else "planner"
-            strategy = bag.setup.parameters.get(node, {}).get("strategy")
+            strategy = bag.setup.parameters.get(PLANNERS[bag.league], {}).get("strategy")
             facts |= {"Robot": bag.setup.robot_name, "Strategy": str(strategy)}
         if self._status:
             facts["Last score heard, before the bonuses"] = f"{self._status.score:.2f}"

@@ -21,9 +21,9 @@ def read_victims(detector: Detector, bgr: Image) -> list[View]:
     return [_view(detection) for detection in detector.detect(bgr)]
 
 
-def is_blank(bgr: Image, rows: slice = _MIDDLE_ROWS) -> bool:
+def is_blank(bgr: Image) -> bool:
     """Most frames show bare wall, and this says so far faster than the detector."""
-    small = cv2.resize(bgr, _THUMBNAIL_PX, interpolation=cv2.INTER_AREA)[rows]
+    small = cv2.resize(bgr, _THUMBNAIL_PX, interpolation=cv2.INTER_AREA)[_MIDDLE_ROWS]
     return int(cv2.absdiff(small[:, 2:], small[:, :-2]).max()) < _LEAST_CONTRAST
 
 

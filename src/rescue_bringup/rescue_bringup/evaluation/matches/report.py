@@ -50,16 +50,8 @@ def match_html(result: dict[str, Any], truth: Truth, story: RunLog | None) -> st
     return page(result["world"], f"{about} Played in the built-in simulator.", body, "player.js")
 
 
-def bag_html(
-    title: str,
-    facts: dict[str, str],
-    scores: player.Scores,
-    story: RunLog,
-    battery: player.Charges = (),
-    plots: Sequence[Plot] = (),
-    events: Sequence[Event] = (),
-) -> str:
-    return runs_html([Account(title, facts, scores, story, battery, plots, events)])
+def bag_html(title: str, facts: dict[str, str], scores: player.Scores, story: RunLog) -> str:
+    return runs_html([Account(title, facts, scores, story)])
 
 
 def runs_html(accounts: Sequence[Account]) -> str:

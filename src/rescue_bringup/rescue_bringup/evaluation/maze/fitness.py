@@ -28,6 +28,9 @@ class Flaw(NamedTuple):
     is_fatal: bool  # on a field of the usual sizes; or else it costs points on some legal fields
     message: str
 
+    def __str__(self) -> str:
+        return f"{self.part}: {self.message}"
+
 
 def flaws_of(robot: MazeRobot, year: int) -> list[Flaw]:
     season = SEASONS[year]

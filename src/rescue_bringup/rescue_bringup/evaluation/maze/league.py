@@ -115,7 +115,7 @@ class MazeLeague(League[Field]):
             for node, values in parameters.items()
             if values.get("season", year) != year
         ]
-        notices += [f"{flaw.part}: {flaw.message}" for flaw in flaws_of(robot, year)]
+        notices += map(str, flaws_of(robot, year))
         return Entry(robot, parameters, parameters["maze_planner"]["strategy"], notices)
 
     def play(self, setup: Setup[Field], seed: int, show: Progress) -> Played:

@@ -28,11 +28,11 @@ def describe_robot(path: Path, season: int) -> Json:
         "diameter_m": round(2 * body.sweep_radius_m, 4),
         "top_speed_m_s": round(robot.drive.top_speed_m_s, 3),
         "range_sensors": [tof.name for tof in robot.tofs] + ["lidar"] * bool(robot.lidar),
-        "kits": robot.dispenser.kits if robot.dispenser else 0,
+        "kits": robot.dispenser.kits,
         "cameras": [describe_camera(c.pinhole, c.name, *sizes_m) for c in robot.cameras],
         "wall_m": FACE_M,
         "outline_m": (corners * (body.length_m / 2, body.width_m / 2)).tolist(),
-        "notices": [f"{flaw.part}: {flaw.message}" for flaw in flaws_of(robot, season)],
+        "notices": [str(flaw) for flaw in flaws_of(robot, season)],
     }
 
 
