@@ -39,6 +39,12 @@ class Camera:
         up_right, up_down = self.rotation[2, :2]
         return round(math.atan2(up_right, -up_down) / (math.pi / 2))
 
+    @property
+    def upright_size_px(self) -> tuple[int, int]:
+        """The picture's width and height, once the sky is at its top."""
+        size_px = self.width_px, self.height_px
+        return size_px[::-1] if self.quarter_turns % 2 else size_px
+
     def project(self, points_m: Floats) -> tuple[Floats, Mask]:
         """Return the pixel of each 3-D point in base_link, and whether it is in the picture."""
         optical_m = (points_m - self.position_m) @ self.rotation

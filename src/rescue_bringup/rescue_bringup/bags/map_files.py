@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rescue_bringup.outputs import Kind
 from rescue_core.files import write_bytes, write_text
@@ -24,11 +25,8 @@ def save_map(grid: Grid | None, folder: Path) -> None:
         for name in MAP_FILES:
             (folder / name).unlink(missing_ok=True)
         return
-    cells, frame = grid.cells[::-1], grid.frame  # a picture begins with its top row
-    pixels = np.full(cells.shape, _GREY, np.uint8)
-    pixels[cells >= 100 * _OCCUPIED_FROM] = _BLACK
-    pixels[(cells != UNKNOWN) & (cells < 100 * _FREE_BELOW)] = _WHITE
-    height, width = cells.shape
+    pixels, frame = grey_picture(grid), grid.frame
+    height, width = pixels.shape
     write_bytes(
         folder / _IMAGE, f"P5\n{_MARK}\n{width} {height}\n255\n".encode() + pixels.tobytes()
     )
@@ -44,3 +42,12 @@ def save_map(grid: Grid | None, folder: Path) -> None:
         f"free_thresh: {_FREE_BELOW}",
     ]
     write_text(folder / _NOTES, "\n".join(notes) + "\n")
+
+
+def grey_picture(grid: Grid) -> NDArray[np.uint8]:
+    """Return a pixel for each cell, with the top row first."""
+    cells = grid.cells[::-1]
+    pixels = np.full(cells.shape, _GREY, np.uint8)
+    pixels[cells >= 100 * _OCCUPIED_FROM] = _BLACK
+    pixels[(cells != UNKNOWN) & (cells < 100 * _FREE_BELOW)] = _WHITE
+    return pixels

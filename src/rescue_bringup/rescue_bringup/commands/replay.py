@@ -3,7 +3,6 @@
 import argparse
 import os
 import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +12,7 @@ from rescue_bringup.executables import THREAD_LIMITS
 from rescue_bringup.paths import optional_path
 from rescue_bringup.processes.opening import add_speed, add_without, opening_from
 from rescue_core.errors import InputError
+from rescue_core.pace import Pace
 
 from . import options
 
@@ -72,21 +72,14 @@ def run(arguments: argparse.Namespace) -> int:
             if arguments.record:
                 recording = Recording(arguments.record / BAG_FOLDER, all_frames=True)
                 graph.start(RecorderNode, recording, bag.league, parameters)
-            outcome = replay.replay(bag, wiring, graph, _pacer(speed) if speed else None)
+            pace = Pace(speed, _LONGEST_PAUSE_S)
+            outcome = replay.replay(bag, wiring, graph, partial(_wait_for, pace))
     print(f"Replayed {outcome.ticks} ticks." if without else _summary(outcome))
     return 1 if outcome.first_difference else 0
 
 
-def _pacer(speed: float) -> Callable[[int], None]:
-    ahead_s = float("inf")  # how far the stamps run ahead of the clock
-
-    def wait_for(stamp_ms: int) -> None:
-        nonlocal ahead_s
-        wait_s = stamp_ms / 1000 / speed - ahead_s - time.monotonic()
-        time.sleep(min(max(wait_s, 0.0), _LONGEST_PAUSE_S / speed))
-        ahead_s = stamp_ms / 1000 / speed - time.monotonic()
-
-    return wait_for
+def _wait_for(pace: Pace, stamp_ms: int) -> None:
+    time.sleep(pace.wait_s(stamp_ms / 1000))
 
 
 def _summary(outcome: "Outcome") -> str:

@@ -66,13 +66,9 @@ class Studio(ABC):
         weights = ranges_m[suits] ** -2  # there are more far places, but near views show more
         place_m = random.choice(self.places_m[suits], p=weights / weights.sum())
         yaw_rad = 0.0
-        half_view_rad = math.atan(_across_px(camera) / 2 / camera.focal_px)
+        half_view_rad = math.atan(camera.upright_size_px[0] / 2 / camera.focal_px)
         aside_rad = random.uniform(-half_view_rad, half_view_rad) - camera.heading_rad
         for eye_m in (np.zeros(3), camera.position_m, camera.position_m):  # the lens swings too
             lens_m = place_m + Pose.on_floor(0, 0, yaw_rad).rotation @ eye_m
             yaw_rad = math.atan2(*(sign.centre_m - lens_m)[1::-1]) + aside_rad
         return Pose.on_floor(place_m[0], place_m[1], yaw_rad, place_m[2])
-
-
-def _across_px(camera: Camera) -> int:
-    return camera.height_px if camera.quarter_turns % 2 else camera.width_px

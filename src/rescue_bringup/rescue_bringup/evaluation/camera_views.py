@@ -14,7 +14,7 @@ def describe_camera(
     camera: Camera, name: str, face_m: float, wall_height_m: float, victim_m: float
 ) -> dict[str, Any]:
     """`face_m` is from the tile's middle to a wall, and `victim_m` is the width of a victim."""
-    sides_px = (camera.width_px, camera.height_px)[:: -1 if camera.quarter_turns % 2 else 1]
+    sides_px = camera.upright_size_px
     across_rad, up_rad = (2 * math.atan(side_px / 2 / camera.focal_px) for side_px in sides_px)
     pitch_rad = -math.asin(np.clip(camera.rotation[2, 2], -1, 1))
     eye_m, height_m = camera.position_m[:2], float(camera.position_m[2])

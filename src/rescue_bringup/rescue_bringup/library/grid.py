@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from rescue_bringup.bags.map_files import grey_picture
 from rescue_core.erebus.floor import Floor, FloorTiles
 from rescue_core.erebus.robot import PartKind
 from rescue_core.erebus.rules import TileLattice, snap_to_tile_centre
@@ -28,7 +29,6 @@ Floors = Mapping[tuple[float, float], str]  # the name of a floor, by any place 
 FLOORS = {floor.name.lower(): floor for floor in Floor}
 _UPRIGHT = np.array([0.0, 0.0, 1.0])
 _GOAL_REACH_M = 0.01  # paths run on a lattice of this pitch
-_FREE_GREY, _UNKNOWN_GREY = 254, 205  # as in the map files of ROS
 
 
 class OccupancyGrid:
@@ -58,9 +58,7 @@ class OccupancyGrid:
 
     def picture(self) -> NDArray[np.uint8]:
         """Return a grey image with a pixel for each cell: white if free, black if occupied."""
-        cells = self.snapshot()[1].cells[::-1]
-        greys = np.select([cells == FREE, cells == OCCUPIED], [_FREE_GREY, 0], _UNKNOWN_GREY)
-        return greys.astype(np.uint8)
+        return grey_picture(self.snapshot()[1])
 
     def snapshot(self) -> tuple[TileLattice, Grid, Walls]:
         """Return the map as our own robot keeps it, in ROS's `map` frame."""

@@ -137,3 +137,11 @@ def test_the_pace_makes_up_for_a_short_delay_but_not_a_long_one(monkeypatch):
         monkeypatch.setattr(time, "monotonic", lambda wall_s=wall_s: wall_s)
         waits_s.append(pace.wait_s(time_s))
     assert waits_s == pytest.approx([0, 0.4, 0, 0.3, 0, 0.5])
+
+
+def test_a_long_gap_in_a_bag_is_cut_short_and_the_pace_goes_on_from_there(monkeypatch):
+    monkeypatch.setattr("rescue_core.pace.time.monotonic", lambda: 100.0)
+    pace = Pace(2.0, longest_gap_s=1.0)
+    assert [pace.wait_s(time_s) for time_s in (0.0, 0.5, 60.0)] == [0.0, 0.25, 0.5]
+    monkeypatch.setattr("rescue_core.pace.time.monotonic", lambda: 100.5)
+    assert pace.wait_s(60.5) == 0.25

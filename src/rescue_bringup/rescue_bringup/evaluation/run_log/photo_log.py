@@ -75,7 +75,12 @@ def _offset(camera: Camera, point_m: Any) -> float:
 
 def encoded(picture: Any) -> tuple[str, bytes]:
     height, width, _ = picture.shape
-    if (scale := _LONGEST_SIDE_PX / max(height, width)) < 1:
-        picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     kind = "png" if height * width <= _LOSSLESS_PX else "jpeg"
-    return f"image/{kind}", cv2.imencode(f".{kind}", picture)[1].tobytes()
+    return f"image/{kind}", cv2.imencode(f".{kind}", thumbnail(picture))[1].tobytes()
+
+
+def thumbnail(picture: Any) -> Any:
+    """Shrink a large frame to the size that people are shown."""
+    if (scale := _LONGEST_SIDE_PX / max(picture.shape)) >= 1:
+        return picture
+    return cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

@@ -15,6 +15,7 @@ from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import BatteryState, Image, LaserScan, Range
 from visualization_msgs.msg import MarkerArray
 
+from rescue_bringup.evaluation.run_log.photo_log import thumbnail
 from rescue_core.camera import Camera
 from rescue_core.geometry import Floats
 from rescue_core.ros import topics
@@ -34,7 +35,6 @@ _SCAN_COLOUR, _BELIEF_COLOUR, _PLAN_COLOUR = (255, 40, 70), (90, 160, 255), (40,
 _SLOW_PERIODS_MS = {OccupancyGrid: 2000, MarkerArray: 1000, Path: 500}
 _ONLY = {OccupancyGrid: "map", MarkerArray: topics.TOKEN_MARKERS.name}  # of those with that type
 _LEFT_OUT = ("scan_low", "image_upright")  # one meets the floor, and the other is a copy
-_LONGEST_SIDE_PX = 320
 _CELL_COLOURS = np.full((256, 4), (*layout.SKY, 255), np.uint8)  # by a cell's value
 _CELL_COLOURS[:101] = np.linspace((225, 225, 215, 255), (20, 90, 110, 255), 101)
 
@@ -123,10 +123,7 @@ class TopicView:
     def _show_picture(self, name: str, time_s: float, message: Any) -> None:
         if not message.width or message.encoding != "bgr8":
             return
-        name, picture = name.removesuffix("/image_raw"), image_from(message)
-        if (scale := _LONGEST_SIDE_PX / max(picture.shape)) < 1:
-            smaller = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-            picture = np.asarray(smaller, np.uint8)
+        name, picture = name.removesuffix("/image_raw"), thumbnail(image_from(message))
         entity, title = f"{layout.CAMERAS}/{name}", name
         if picture.size > 3 and (mount := self._mounts.get(message.header.frame_id)):
             camera = Camera(name, message.width, message.height, 1.0, *mount)
