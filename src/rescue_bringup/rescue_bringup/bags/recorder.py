@@ -38,7 +38,7 @@ from .writer import SETUP, BagWriter
 _QUEUE_DEPTH = 1000  # nothing waits for the recorder, so it must be able to fall behind
 
 Keep = Callable[[bytes], None]
-NewGraph = Callable[[Path, Parameters], Graph]
+_NewGraph = Callable[[Path, Parameters], Graph]
 
 
 class RecorderNode(RescueNode):
@@ -137,7 +137,7 @@ class RecordedGraph(Graph):
         self.start_last(RecorderNode, recording, league, parameters)
 
 
-def recorded(new_graph: NewGraph | None, recording: Recording, league: str) -> NewGraph:
+def recorded(new_graph: _NewGraph | None, recording: Recording, league: str) -> _NewGraph:
     """Add a recorder to the graph that `new_graph` makes, or else to a private one."""
     if new_graph is None:
         return partial(RecordedGraph, recording, league)

@@ -14,7 +14,7 @@ from rescue_perception.detection import Image
 
 from .studio import Frame
 
-FORMAT = 1
+_FORMAT = 1
 SHEET = "contact_sheet.png"
 _SHEET_COLUMNS, _SHEET_FRAMES = 8, 48
 _CELL_PX, _GAP_PX = 200, 4  # a cell has the area of a square with this side
@@ -51,7 +51,7 @@ class YoloFolder:
             "val": "images/val" if self.frames["val"] else "images/train",
             "nc": len(self._classes),
             "names": dict(enumerate(self._classes)),
-            "rescue": {"format": FORMAT, **about},
+            "rescue": {"format": _FORMAT, **about},
         }
         self._write("data.yaml", yaml.safe_dump(document, sort_keys=False).encode())
         columns = min(_SHEET_COLUMNS, len(self._cells))

@@ -19,13 +19,13 @@ from rescue_perception.detection import Image
 
 Place = Sequence[float]
 Picture = bytes | Image
-Choice = TypeVar("Choice")
+_Choice = TypeVar("_Choice")
 
 _LIDAR_LAYERS, _LIDAR_RAYS = 4, 512
 _FARTHEST_M = 10.0  # from the origin; the largest world reaches 3 m
 
 
-def chosen(name: object, table: Mapping[Any, Choice], what: str) -> Choice:
+def chosen(name: object, table: Mapping[Any, _Choice], what: str) -> _Choice:
     if name not in table:
         raise InputError(f"{what} {name!r} is not one of {', '.join(map(str, table))}")
     return table[name]

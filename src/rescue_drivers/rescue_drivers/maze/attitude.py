@@ -63,7 +63,7 @@ class AttitudeSensor(Device):
             or math.hypot(*acceleration_m_s2) > _MOST_ACCELERATION_M_S2
         ):
             raise BadReading("corrupt sample; if this is frequent, use a software I2C bus")
-        quaternion = quaternion_product(quaternion, self._unmounting)
+        quaternion = _quaternion_product(quaternion, self._unmounting)
         rates_rad_s, acceleration_m_s2 = np.dot(
             (rates_rad_s, acceleration_m_s2), self._mounting.T
         ).tolist()
@@ -96,7 +96,7 @@ def yaw_rad(quaternion: Sequence[float]) -> float:
     return math.atan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z)
 
 
-def quaternion_product(first: Sequence[float], second: Sequence[float]) -> tuple[float, ...]:
+def _quaternion_product(first: Sequence[float], second: Sequence[float]) -> tuple[float, ...]:
     (a, b, c, d), (w, x, y, z) = first, second
     return (
         a * w - b * x - c * y - d * z,

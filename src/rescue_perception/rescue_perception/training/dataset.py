@@ -14,7 +14,7 @@ DARKNESS_STEPS = 127  # a byte a pixel
 _UPRIGHT_SHARE = 0.6  # of the close looks at faces
 _UPRIGHT_SPREAD_RAD = 0.17
 
-Batch = tuple[NDArray[Any], NDArray[np.int64], NDArray[np.float32]]
+_Batch = tuple[NDArray[Any], NDArray[np.int64], NDArray[np.float32]]
 
 
 class Dataset:
@@ -33,11 +33,11 @@ class Dataset:
                 self._ups[index] = sample.up
             self._close[index] = sample.close
 
-    def batch(self, size: int, numbers: np.random.Generator) -> Batch:
+    def batch(self, size: int, numbers: np.random.Generator) -> _Batch:
         """Return windows, labels and boxes (NaN for none), a quarter of them at each turn."""
         return self._turned(numbers.integers(len(self._labels), size=size))
 
-    def _turned(self, chosen: NDArray[np.int64]) -> Batch:
+    def _turned(self, chosen: NDArray[np.int64]) -> _Batch:
         windows, boxes = self._windows[chosen], self._boxes[chosen]
         for rest in _later_quarters(len(chosen)):
             windows[rest] = np.rot90(windows[rest], axes=(1, 2))
@@ -46,7 +46,7 @@ class Dataset:
 
 
 class FaceDataset(Dataset):
-    def batch(self, size: int, numbers: np.random.Generator) -> Batch:
+    def batch(self, size: int, numbers: np.random.Generator) -> _Batch:
         """Return `up` before each box. Half are mirrored, and many close looks stand upright."""
         chosen = numbers.integers(len(self._labels), size=size)
         windows, labels, boxes = self._turned(chosen)
@@ -70,7 +70,7 @@ class FaceDataset(Dataset):
 
 
 class ReliefDataset(Dataset):
-    def batch(self, size: int, numbers: np.random.Generator) -> Batch:
+    def batch(self, size: int, numbers: np.random.Generator) -> _Batch:
         """The camera is always on the right, so a window may only be flipped from top to bottom."""
         chosen = numbers.integers(len(self._labels), size=size)
         windows = self._windows[chosen]

@@ -39,7 +39,7 @@ class Design:
 READER = Design([(16, 4, 2), (32, 3, 2), (48, 3, 1), (96, 3, 2), (160, 2, 1), (128, 1, 1)], 1)
 # It is quick enough to learn two batches while the reader learns one.
 SCOUT = Design([(8, 4, 2), (16, 3, 2), (32, 3, 2), (64, 3, 1), (64, 1, 1)], 2)
-RELIEF = Design([(16, 4, 2), (24, 3, 2), (32, 3, 1), (48, 3, 2), (64, 2, 1), (48, 1, 1)], 1)
+_RELIEF = Design([(16, 4, 2), (24, 3, 2), (32, 3, 1), (48, 3, 2), (64, 2, 1), (48, 1, 1)], 1)
 
 
 def fit(
@@ -55,7 +55,7 @@ def fit(
 def fit_relief(data: ReliefDataset, bands: int, steps: int, seed: int) -> nn.Sequential:
     """Train the network that gives, for each band of slant, the log-odds of a raised face."""
     torch.manual_seed(seed)
-    return _run([_Learner(RELIEF, data, bands, _relief_loss, steps, seed)], steps)[0]
+    return _run([_Learner(_RELIEF, data, bands, _relief_loss, steps, seed)], steps)[0]
 
 
 def _run(learners: list["_Learner"], steps: int) -> list[nn.Sequential]:

@@ -82,7 +82,7 @@ def fragment_view(ink: Box, random: Random) -> Box:
     return Box(x, y, side * random.uniform(0.8, 1.2), side)
 
 
-class Samples(ABC):
+class _Samples(ABC):
     """Hangs a glyph on a wall and photographs it. A subclass chooses the glyphs."""
 
     def __init__(self, classes: int, style: Style, seed: int) -> None:
@@ -166,7 +166,7 @@ class Samples(ABC):
         return valid, float(seen.mean())
 
 
-class SyntheticSamples(Samples):
+class SyntheticSamples(_Samples):
     """Letters, with every other character as a decoy."""
 
     def __init__(self, letters: str, style: Style, seed: int) -> None:
@@ -184,7 +184,7 @@ class SyntheticSamples(Samples):
         return self._random.choice([g for g in glyphs if g.serif == serif] or glyphs)
 
 
-class FaceSamples(Samples):
+class FaceSamples(_Samples):
     """Faces, each in a new drawing or one of a team's `textures`, which are in order of mood."""
 
     def __init__(self, style: Style, seed: int, textures: Sequence[Face] = ()) -> None:

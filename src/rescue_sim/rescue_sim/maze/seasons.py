@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 LETTER_KITS = {"Φ": 2, "Ψ": 1, "Ω": 0}
-FACE_KITS = {"sad": 2, "neutral": 1, "happy": 0}
+_FACE_KITS = {"sad": 2, "neutral": 1, "happy": 0}
 STEEPEST_DEG = 25.0
 SIGN_HEIGHT_M = 0.07
 MAX_KITS = 8
@@ -58,7 +58,7 @@ class Season:
 
     @property
     def victims_are_faces(self) -> bool:
-        return self.victim_kits == FACE_KITS
+        return self.victim_kits == _FACE_KITS
 
 
 SEASON_2026 = Season(
@@ -93,7 +93,7 @@ SEASON_2027 = Season(
     widest_gap_m=0.003,
     coloured_tiles_shift=False,
     zone_steepest_deg=30.0,
-    victim_kits=FACE_KITS,
+    victim_kits=_FACE_KITS,
     sign_height_m=0.0725,  # from 4 to 10.5 cm
     sign_height_spread=0.448,
     area_is_half_circle=True,

@@ -75,7 +75,7 @@ def run_decoys(options: Options) -> list[Verdict]:
     verdicts = []
     for year, rough in product(SEASONS, (False, True)):
         detector, false, frames = Detector("maze", season=year), 0, 0
-        for frame in glances(year, rough, options.seed):
+        for frame in _glances(year, rough, options.seed):
             false += any(view.kits >= 0 for view in read_victims(detector, frame))
             frames += 1
         title = f"{year}{', rough' * rough}: a false victim in a frame taken any way"
@@ -92,7 +92,7 @@ def passes(year: int, rough: bool, tilted: bool, seed: int) -> Iterator[tuple[Si
             yield sign, list(_passing(match, sign, random))
 
 
-def glances(year: int, rough: bool, seed: int) -> Iterator[Image]:
+def _glances(year: int, rough: bool, seed: int) -> Iterator[Image]:
     random = Random(f"decoys {year} {rough} {seed}")
     for _ in range(_FIELDS):
         match = _gallery(SEASONS[year], rough, False, random, with_victims=False)

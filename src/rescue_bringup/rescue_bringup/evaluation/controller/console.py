@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rescue_sim.erebus.referee.clocks import Clocks
 
-MOST_LINES = 5000  # that a report shows: half from the start, and half from the end
+_MOST_LINES = 5000  # that a report shows: half from the start, and half from the end
 _MOST_LINE_CHARACTERS = 500
 
 
@@ -65,7 +65,7 @@ class Console:
         self._unfinished = ""
         self._count = 0
         self._first: list[Line] = []
-        self._last: deque[Line] = deque(maxlen=MOST_LINES // 2)
+        self._last: deque[Line] = deque(maxlen=_MOST_LINES // 2)
 
     @property
     def lines(self) -> list[Line]:
@@ -91,5 +91,5 @@ class Console:
     def _keep(self, text: str) -> None:
         line = Line(self._clocks.sim_s, text[:_MOST_LINE_CHARACTERS].rstrip("\r"))
         self._count += 1
-        (self._first if len(self._first) < MOST_LINES // 2 else self._last).append(line)
+        (self._first if len(self._first) < _MOST_LINES // 2 else self._last).append(line)
         self.on_line(line)

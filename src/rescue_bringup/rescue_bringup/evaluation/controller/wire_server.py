@@ -17,12 +17,12 @@ from .program import EARLY_EXIT
 from .server import FAREWELL_S, Server
 
 LOOPBACK = "127.0.0.1"
-DROPPED = "dropped the link without a goodbye"
+_DROPPED = "dropped the link without a goodbye"
 _CHUNK_BYTES = 1 << 16
 _MOST_CALLERS = 16  # that have connected, and not yet greeted
 _KEEPALIVE_S = 10
 
-WaitFor = Callable[[Sequence[Any], float], list[Any]]
+_WaitFor = Callable[[Sequence[Any], float], list[Any]]
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -38,7 +38,7 @@ def url_of(listener: socket.socket) -> str:
     return "tcp://{}:{}/{}".format(*listener.getsockname(), ROBOT_NAME)
 
 
-def readable(sources: Sequence[Any], timeout_s: float) -> list[Any]:
+def _readable(sources: Sequence[Any], timeout_s: float) -> list[Any]:
     return select.select(sources, [], [], timeout_s)[0]
 
 
@@ -50,7 +50,7 @@ class WireServer:
         server: Server,
         on_text: Callable[[bytes], None],
         timeout_s: float,
-        wait_for: WaitFor = readable,
+        wait_for: _WaitFor = _readable,
         recording_id: str = "",
     ) -> None:
         self.cause: str | None = None  # why the controller stopped, if the link shows it
@@ -116,7 +116,7 @@ class WireServer:
         except OSError as error:
             if isinstance(error, TimeoutError) and error.errno is None:  # our own limit
                 raise
-            self.cause = EARLY_EXIT if translator.has_left else DROPPED
+            self.cause = EARLY_EXIT if translator.has_left else _DROPPED
         finally:
             self._server.last_packets += translator.unsent_packets
             _say_goodbye(link, b"" if answer == answers.QUIT else answers.QUIT)

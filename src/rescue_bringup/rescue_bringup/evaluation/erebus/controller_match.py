@@ -26,8 +26,8 @@ from ..league import Setup
 if TYPE_CHECKING:
     from .controller_topics import ControllerTopics
 
-MOST_REPORTS = 300  # that the page shows
-MOST_IGNORED_REPORTS = 20  # a controller may send one in every step
+_MOST_REPORTS = 300  # that the page shows
+_MOST_IGNORED_REPORTS = 20  # a controller may send one in every step
 
 
 class Watched(NamedTuple):
@@ -118,7 +118,8 @@ class _ReportCamera:
     def note(self, verdict: Verdict) -> None:
         is_ignored = verdict.reason == "not_still"
         self._ignored += is_ignored
-        if len(self.reports) < MOST_REPORTS and self._ignored * is_ignored <= MOST_IGNORED_REPORTS:
+        is_one_too_many = is_ignored and self._ignored > _MOST_IGNORED_REPORTS
+        if len(self.reports) < _MOST_REPORTS and not is_one_too_many:
             photos = list(self._photos()) if self._bytes < MOST_PHOTO_BYTES else []
             self._bytes += sum(len(photo.data) for photo in photos)
             self.reports.append(SentReport(verdict, photos))

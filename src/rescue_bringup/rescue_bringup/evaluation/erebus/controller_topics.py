@@ -32,18 +32,18 @@ from rescue_sim.erebus import sensors
 from rescue_sim.erebus.match import Match
 from rescue_sim.erebus.webots.controller.session import TICK_MS
 
-PRINTS = Topic("/rosout", Log)
+_PRINTS = Topic("/rosout", Log)
 _SLOW_PERIOD_MS = 1024
 _INFO = 20  # a log's level
 
-Listener = Callable[[Topic, int, Any], None]  # gets the topic, the time in ms, and the message
+_Listener = Callable[[Topic, int, Any], None]  # gets the topic, the time in ms, and the message
 
 
 class ControllerTopics:
     """Its listeners must be added before `begin`."""
 
     def __init__(self, match: Match) -> None:
-        self.listeners: list[Listener] = []
+        self.listeners: list[_Listener] = []
         self._match = match
         self._now_ms = self._period = 0
         self._slow_ms = -_SLOW_PERIOD_MS
@@ -71,7 +71,7 @@ class ControllerTopics:
 
     @property
     def topics(self) -> Sequence[Topic]:
-        own = topics.POSE, TF, topics.JOINT_STATES, topics.STATUS, topics.BATTERY, PRINTS
+        own = topics.POSE, TF, topics.JOINT_STATES, topics.STATUS, topics.BATTERY, _PRINTS
         return [*self._fixtures, *own, *(topic for _, topic, _ in self._sensors.values())]
 
     def begin(self) -> None:
@@ -86,7 +86,7 @@ class ControllerTopics:
 
     def note_line(self, line: Line) -> None:
         stamp = stamp_from_ms(round(1000 * line.sim_time_s))
-        self._tell(PRINTS, Log(stamp=stamp, level=_INFO, name="controller", msg=line.text))
+        self._tell(_PRINTS, Log(stamp=stamp, level=_INFO, name="controller", msg=line.text))
 
     def tick(self, is_urgent: bool = False) -> None:
         """Call after each step."""

@@ -12,7 +12,7 @@ from rescue_sim.maze.field import WALL_HEIGHT_M
 from rescue_sim.maze.seasons import SEASONS, Season
 
 # The most that the mapper copes with.
-MOST_DELAY_S = 0.15
+_MOST_DELAY_S = 0.15
 MOST_IMU_ERROR_DEG = 10
 
 _PASSAGE_M = 2 * FACE_M
@@ -113,8 +113,8 @@ def _delays(robot: MazeRobot) -> Iterator[Flaw]:
     for name, delay_s in (
         delays_s | ({"lidar": robot.lidar.delay_s} if robot.lidar else {})
     ).items():
-        if delay_s > MOST_DELAY_S:
-            late = f"its readings are {delay_s:g} s old, and the mission copes with {MOST_DELAY_S}"
+        if delay_s > _MOST_DELAY_S:
+            late = f"its readings are {delay_s:g} s old, and the mission copes with {_MOST_DELAY_S}"
             yield Flaw(name, True, f"{late}: read it more often, or filter it less")
 
 

@@ -14,7 +14,7 @@ from rescue_core.ros.node import RescueNode
 from .topic_view import TopicView
 
 
-class ViewerNode(RescueNode):
+class _ViewerNode(RescueNode):
     NAME = "viewer"
 
     def __init__(self, view: TopicView, league: str, robot_file: Path, **node_options: Any) -> None:
@@ -35,5 +35,5 @@ def viewed_graph(
     parameters: Parameters,
 ) -> Graph:
     graph = (new_graph or Graph)(robot_file, parameters)
-    graph.start(ViewerNode, view, league, robot_file)
+    graph.start(_ViewerNode, view, league, robot_file)
     return graph

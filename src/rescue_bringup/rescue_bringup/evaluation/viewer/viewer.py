@@ -32,7 +32,7 @@ _BODIES_M = {"simulation": (0.037, 0.045), "maze": (0.08, 0.1)}  # about its rad
 
 _log = logging.getLogger(__name__)
 
-Columns = Callable[[list[Any]], Any]  # makes Rerun's columns from one value a row
+_Columns = Callable[[list[Any]], Any]  # makes Rerun's columns from one value a row
 
 
 class Viewer(AbstractContextManager["Viewer"]):
@@ -46,7 +46,7 @@ class Viewer(AbstractContextManager["Viewer"]):
         self._stream = rr.RecordingStream(APPLICATION, recording_id=recording_id)
         _open(self._stream, file)
         self._stream.send_recording_name(title)
-        self._rows: defaultdict[tuple[str, Columns], list[tuple[float, Any]]] = defaultdict(list)
+        self._rows: defaultdict[tuple[str, _Columns], list[tuple[float, Any]]] = defaultdict(list)
         self._titles: dict[str, str] = {}
         self._shown: set[str] = set()
         self._laid_out: object = None
@@ -74,7 +74,7 @@ class Viewer(AbstractContextManager["Viewer"]):
         """Show something that never changes."""
         self._stream.log(entity, archetype, static=True)
 
-    def add(self, entity: str, columns: Columns, time_s: float, value: Any) -> None:
+    def add(self, entity: str, columns: _Columns, time_s: float, value: Any) -> None:
         with self._lock:
             self._rows[entity, columns].append((time_s, value))
 

@@ -13,7 +13,7 @@ from rescue_core.geometry import Floats
 _Bytes = NDArray[np.uint8]
 
 
-class Rays(NamedTuple):
+class _Rays(NamedTuple):
     """What some bytes held, oldest ray first."""
 
     angles_deg: Floats  # clockwise from the zero mark
@@ -21,9 +21,9 @@ class Rays(NamedTuple):
     rest: bytes  # the start of a packet that is not whole yet
 
 
-class LidarProtocol(NamedTuple):
+class _LidarProtocol(NamedTuple):
     baud: int
-    decode: Callable[[bytes], Rays]
+    decode: Callable[[bytes], _Rays]
     start: bytes = b""
     stop: bytes = b""
     dtr: bool = True  # on a maker's USB adapter, this line switches the motor
@@ -44,7 +44,7 @@ _LD_CRC_OF = [  # CRC-8 with the polynomial 0x4D
 ]
 
 
-def _ldrobot(data: bytes) -> Rays:
+def _ldrobot(data: bytes) -> _Rays:
     """Packets of 47 bytes, each with 12 rays and a CRC-8."""
     packets, at, size = [], 0, _LD_PACKET.itemsize
     while (found := _LD_START.search(data, at)) and found.start() + size <= len(data):
@@ -57,14 +57,14 @@ def _ldrobot(data: bytes) -> Rays:
     fields = np.frombuffer(b"".join(packets), _LD_PACKET)
     angles_deg = _spread(fields["first"][:, None] / 100, fields["last"][:, None] / 100, _LD_RAYS)
     ranges_mm = fields["rays"]["mm"].astype(float)
-    return Rays(angles_deg.ravel(), ranges_mm.ravel(), data[max(at, len(data) - size + 1) :])
+    return _Rays(angles_deg.ravel(), ranges_mm.ravel(), data[max(at, len(data) - size + 1) :])
 
 
 _YD_START = re.compile(b"\xaa\x55.[\x01-\x50]", re.DOTALL)  # its last byte counts the rays
 _YD_HEAD_BYTES = 10
 
 
-def _ydlidar(data: bytes, ray_bytes: int) -> Rays:
+def _ydlidar(data: bytes, ray_bytes: int) -> _Rays:
     """Packets of up to 80 rays. All their 16-bit words, the checksum too, XOR to zero."""
     angles_deg, ranges_mm, at = [np.empty(0)], [np.empty(0)], 0
     while found := _YD_START.search(data, at):
@@ -84,14 +84,14 @@ def _ydlidar(data: bytes, ray_bytes: int) -> Rays:
         ranges_mm.append((words & 0xFFFC if strengths.size else words) / 4)  # less two flags
     else:
         at = max(at, len(data) - 3)
-    return Rays(np.concatenate(angles_deg), np.concatenate(ranges_mm), data[at:])
+    return _Rays(np.concatenate(angles_deg), np.concatenate(ranges_mm), data[at:])
 
 
-def _ydlidar_x(data: bytes) -> Rays:
+def _ydlidar_x(data: bytes) -> _Rays:
     """These triangulate, so the beam leaves off-centre. The correction is their maker's."""
     angles_deg, ranges_mm, rest = _ydlidar(data, ray_bytes=2)
     aside_deg = np.degrees(np.arctan2(21.8 * (155.3 - ranges_mm), 155.3 * ranges_mm))
-    return Rays(angles_deg + np.where(ranges_mm > 0, aside_deg, 0), ranges_mm, rest)
+    return _Rays(angles_deg + np.where(ranges_mm > 0, aside_deg, 0), ranges_mm, rest)
 
 
 _RP_RAY_BYTES = 5
@@ -106,7 +106,7 @@ _RP_RUN = re.compile(  # three check bits are all that a ray has, so only a long
 _RP_MOST_STEP_DEG = 10
 
 
-def _rplidar(data: bytes) -> Rays:
+def _rplidar(data: bytes) -> _Rays:
     """A stream of single rays without a checksum. True ones have angles that follow each other."""
     angles_deg, ranges_mm, at, used = [np.empty(0)], [np.empty(0)], 0, 0
     while run := _RP_RUN.search(data, at):
@@ -122,7 +122,7 @@ def _rplidar(data: bytes) -> Rays:
         ranges_mm.append(_words(rays[:count, 3:]) / 4)
         at = used = run.start() + count * _RP_RAY_BYTES
     rest = data[max(used, len(data) - 8 * _RP_RAY_BYTES) :]
-    return Rays(np.concatenate(angles_deg), np.concatenate(ranges_mm), rest)
+    return _Rays(np.concatenate(angles_deg), np.concatenate(ranges_mm), rest)
 
 
 def _words(pairs: _Bytes) -> NDArray[np.uint16]:
@@ -134,8 +134,8 @@ def _spread(first_deg: Floats, last_deg: Floats, count: int) -> Floats:
 
 
 PROTOCOLS = {
-    "ldrobot": LidarProtocol(230_400, _ldrobot),
-    "ydlidar": LidarProtocol(230_400, partial(_ydlidar, ray_bytes=3), b"\xa5\x60", b"\xa5\x65"),
-    "ydlidar_x": LidarProtocol(115_200, _ydlidar_x, b"\xa5\x60", b"\xa5\x65"),
-    "rplidar": LidarProtocol(460_800, _rplidar, b"\xa5\x20", b"\xa5\x25", dtr=False),
+    "ldrobot": _LidarProtocol(230_400, _ldrobot),
+    "ydlidar": _LidarProtocol(230_400, partial(_ydlidar, ray_bytes=3), b"\xa5\x60", b"\xa5\x65"),
+    "ydlidar_x": _LidarProtocol(115_200, _ydlidar_x, b"\xa5\x60", b"\xa5\x65"),
+    "rplidar": _LidarProtocol(460_800, _rplidar, b"\xa5\x20", b"\xa5\x25", dtr=False),
 }

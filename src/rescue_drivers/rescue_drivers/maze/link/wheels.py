@@ -15,7 +15,7 @@ _STALL_SPEED = 0.05
 _STALL_S = 1.0
 
 
-class LinkWheel:
+class _LinkWheel:
     def __init__(self, drive: Drive, motor: Motor) -> None:
         self.motor = motor
         self.angle_rad = self.speed_rad_s = 0.0
@@ -52,7 +52,7 @@ class LinkWheels:
         self._hardware, self._link = hardware, hardware.link
         drive = hardware.robot.drive
         self._gate = CommandGate(hardware, settings)
-        self.measured = [LinkWheel(drive, motor) for motor in drive.motors]
+        self.measured = [_LinkWheel(drive, motor) for motor in drive.motors]
         self._last = self._link.reading(protocol.WHEELS)
         self._has_counts = True
         self._has_new_command = False

@@ -22,7 +22,7 @@ _PERIODS_US = {
 _MOST_PACKETS = 30
 
 
-class Bno08xChip(BNO08X_I2C):
+class _Bno08xChip(BNO08X_I2C):
     def __init__(self, bus: Any, address: int) -> None:
         try:
             super().__init__(bus, address=address)
@@ -53,10 +53,10 @@ class Bno08x(AttitudeSensor, Chip):
         imu = hardware.robot.imu
         super().__init__(hardware, "imu", f"BNO08x at {imu.address:#x} on bus {imu.bus}")
 
-    def _open(self) -> Bno08xChip:
+    def _open(self) -> _Bno08xChip:
         self._carry_on_from_last_yaw()
         imu = self._hardware.robot.imu
-        return Bno08xChip(self._hardware.board.i2c(imu.bus), imu.address)
+        return _Bno08xChip(self._hardware.board.i2c(imu.bus), imu.address)
 
-    def _measure(self, chip: Bno08xChip) -> ImuSample:
+    def _measure(self, chip: _Bno08xChip) -> ImuSample:
         return chip.take_sample()

@@ -25,7 +25,7 @@ _STILL_SAMPLES, _STILL_SPREAD_RAD_S = 100, 0.01
 _UP = np.array([0.0, 0.0, 1.0])
 
 
-class Mpu6050Chip(MPU6050):
+class _Mpu6050Chip(MPU6050):
     """It queues 100 samples a second, so that no part of a turn falls between two ticks."""
 
     _queued = UnaryStruct(0x23, ">B")
@@ -66,13 +66,13 @@ class Mpu6050(AttitudeSensor, Chip):
             self._was_asked, self._trouble_is_news = True, False
         return sample
 
-    def _open(self) -> Mpu6050Chip:
+    def _open(self) -> _Mpu6050Chip:
         imu, board = self._hardware.robot.imu, self._hardware.board
-        chip = Mpu6050Chip(board.i2c(imu.bus), imu.address)
+        chip = _Mpu6050Chip(board.i2c(imu.bus), imu.address)
         self._read_at_s = board.now_s()
         return chip
 
-    def _measure(self, chip: Mpu6050Chip) -> ImuSample:
+    def _measure(self, chip: _Mpu6050Chip) -> ImuSample:
         samples, now_s = chip.take_samples(), self._hardware.board.now_s()
         # Our clock times the samples, since the chip's own may be 1 % off.
         duration_s = min(now_s - self._read_at_s, 1.5 * len(samples) / 100)

@@ -16,7 +16,7 @@ _VALID, _TOO_CLOSE = 9, 8
 _NO_ECHO = (4, 5, 7)  # ST's API calls them a signal failure, out of bounds, and wrapped round
 
 
-class Vl53l1xChip(VL53L1X):
+class _Vl53l1xChip(VL53L1X):
     def __init__(self, channel: Any, address: int) -> None:
         self._polls_left: float = _MOST_START_POLLS
         super().__init__(channel, address)
@@ -44,12 +44,12 @@ class Vl53l1xChip(VL53L1X):
 class Vl53l1x(RangeSensor):
     _CHIP = "VL53L1X"
 
-    def _open(self) -> Vl53l1xChip:
+    def _open(self) -> _Vl53l1xChip:
         channel, address = self._hardware.chips.open_bus(self._tof.channel), self._tof.address
         try:  # it keeps a new address through our restarts, but not through its own
-            chip = Vl53l1xChip(channel, address)
+            chip = _Vl53l1xChip(channel, address)
         except ValueError:
-            chip = Vl53l1xChip(channel, TOF_BOOT_ADDRESS)
+            chip = _Vl53l1xChip(channel, TOF_BOOT_ADDRESS)
             chip.set_address(address)
         chip.start_ranging()
         return chip

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 ROBOT = "Robot"
-LIMIT_BYTES = 4_000_000
+_LIMIT_BYTES = 4_000_000
 SIZE = struct.Struct("<i")  # opens a request, and counts itself; 0 closes the link
 
 _LEAST_BYTES = 8
@@ -63,9 +63,9 @@ class Command(NamedTuple):
 def size_of(start: bytes | bytearray) -> int:
     """Return the size that a request's first four bytes give."""
     size: int = SIZE.unpack_from(start)[0]
-    if size and not _LEAST_BYTES <= size <= LIMIT_BYTES:
+    if size and not _LEAST_BYTES <= size <= _LIMIT_BYTES:
         raise Malformed(
-            f"a request of {size:,} bytes; {_LEAST_BYTES} to {LIMIT_BYTES:,} are allowed"
+            f"a request of {size:,} bytes; {_LEAST_BYTES} to {_LIMIT_BYTES:,} are allowed"
         )
     return size
 

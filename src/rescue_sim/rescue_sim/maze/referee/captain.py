@@ -16,7 +16,7 @@ RESTARTS_IN_VAIN = 3  # with no new tile between them; then the captain stops th
 # The parts of a restart, in seconds after the switch goes off.
 LIFT_S, PUT_DOWN_S, SWITCH_ON_S = 1.0, 3.0, 4.0
 # Complaints that only `Conditions` brings about. The last is no lack of progress.
-FORCED, MISPLACED, KIDNAPPED = "forced", "misplaced", "kidnapped"
+_FORCED, MISPLACED, KIDNAPPED = "forced", "misplaced", "kidnapped"
 
 _STUCK_M, _STUCK_RAD = 0.05, math.radians(20)
 _TIPPED_RAD = math.radians(55)
@@ -30,7 +30,7 @@ class Captain:
         self._referee, self._random = referee, conditions.random("captain")
         self._moves, self._again_s = conditions.random_for("moves"), conditions.value("again_s")
         self._due_s = {
-            FORCED: conditions.value("restart_s"),
+            _FORCED: conditions.value("restart_s"),
             MISPLACED: conditions.value("misplace_s"),
             KIDNAPPED: conditions.value("kidnap_s"),
         }
@@ -70,7 +70,7 @@ class Captain:
             return "stuck"
         if self._stillness.since_s > was_still_since_s and time_s - self._lit_s > _QUIET_S:
             for cause, due_s in self._due_s.items():
-                if time_s >= due_s and (cause == FORCED or self._wrong_tiles()):
+                if time_s >= due_s and (cause == _FORCED or self._wrong_tiles()):
                     self._due_s[cause], self._resumed_s = (
                         time_s + self._again_s,
                         time_s + SWITCH_ON_S,

@@ -65,7 +65,7 @@ def join_served_match() -> Session:
         sys.exit(f"WEBOTS_CONTROLLER_URL={url}: expected tcp://HOST:PORT/{ROBOT_NAME}")
     for attempt in range(_ATTEMPTS):
         try:
-            link = WireLink(socket.create_connection((address[1], int(address[2]))))
+            link = _WireLink(socket.create_connection((address[1], int(address[2]))))
         except OSError:
             if not attempt:
                 warn(f"no match waits at {url}; start one with `rescue serve`. Still trying")
@@ -88,7 +88,7 @@ def _join_viewer(session: Session, recording_id: str) -> None:
         watch_imports(lambda spec: after_loading(spec, join) if spec.name == "rerun" else None)
 
 
-class WireLink:
+class _WireLink:
     """A `Link` that sends each step's settings, and keeps the samples that come back."""
 
     def __init__(self, link: socket.socket) -> None:
