@@ -46,4 +46,5 @@ def is_the_teams(file: str) -> bool:
     """Whether a file belongs neither to this project, nor to Python or an installed library."""
     if file.startswith("<") or f"-packages{os.sep}" in file:
         return False
-    return not any(map(Path(file).is_relative_to, (*_PYTHONS_FOLDERS, *project_folders())))
+    folders = (*_PYTHONS_FOLDERS, *project_folders())
+    return not str(Path(file)).startswith(tuple(f"{folder}{os.sep}" for folder in folders))

@@ -1,8 +1,7 @@
 """What a bag tells of a run when there is no ground truth."""
 
 import math
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from rescue_bringup.bags.cdr import stamp_ms_of
 from rescue_bringup.bags.reader import Bag, recorded_robot
@@ -12,10 +11,9 @@ from rescue_bringup.evaluation.maze.run_events import run_events, timing_facts
 from rescue_bringup.evaluation.maze.run_log import MazeRunLogger
 from rescue_bringup.evaluation.maze.run_plots import run_plots
 from rescue_bringup.evaluation.maze.sensor_log import RunSpan, SensorLog
-from rescue_bringup.evaluation.reports.plots import Plot
-from rescue_bringup.evaluation.reports.truth import Clock, Event
+from rescue_bringup.evaluation.reports.account import Account
+from rescue_bringup.evaluation.reports.truth import Clock
 from rescue_bringup.evaluation.run_log.logger import RunLogger
-from rescue_bringup.evaluation.run_log.model import RunLog
 from rescue_bringup.outputs import scratch_folder
 from rescue_bringup.processes.opening import PLANNERS
 from rescue_core.erebus import topics
@@ -24,18 +22,6 @@ from rescue_core.maze.robot_file import load_maze_robot
 from rescue_core.ros.lockstep import Tick
 
 _LOGGERS: dict[str, Any] = {SIMULATION: ErebusRunLogger, MAZE: MazeRunLogger}
-
-
-class Account(NamedTuple):
-    """What a report shows of one run. Times count from a whole second, just before it."""
-
-    title: str
-    facts: dict[str, str]
-    scores: Sequence[tuple[float, float]]  # each change that the referee told of, with its time
-    story: RunLog
-    battery: Sequence[Sequence[float]] = ()  # time and per cent, in a season that has one
-    plots: Sequence[Plot] = ()
-    events: Sequence[Event] = ()
 
 
 def account_of(bag: Bag) -> Account:

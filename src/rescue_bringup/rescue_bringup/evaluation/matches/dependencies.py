@@ -15,10 +15,10 @@ from rescue_bringup.evaluation.controller.sources import digest_of
 from rescue_bringup.node_lists.parameters import Parameters
 from rescue_core.own_code import is_the_teams, project_folders
 
-_LIST_LIBRARIES = """import importlib.metadata, platform, sys
+_LIST_LIBRARIES = """import fnmatch, os, platform, sys
 print(sys.version, platform.machine())
-for metadata in (library.metadata for library in importlib.metadata.distributions()):
-    print(ascii((metadata.get("Name"), metadata.get("Version"))))"""
+for folder in filter(os.path.isdir, sys.path):  # a library has an entry like numpy-2.4.6.dist-info
+    print(*map(ascii, fnmatch.filter(os.listdir(folder), "*-info")), sep="\\n")"""
 _NOT_DATA = ("/dev/", "/proc/", "/sys/")
 _CACHES = (".pyc", ".nbi", ".nbc")  # Python's and Numba's
 

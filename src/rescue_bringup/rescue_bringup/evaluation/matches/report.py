@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
-from rescue_bringup.evaluation.bag_account import Account
 from rescue_bringup.evaluation.matches.summary import fixed_text, match_rows, share_of_max
 from rescue_bringup.evaluation.reports import maps, player, wording
+from rescue_bringup.evaluation.reports.account import Account
 from rescue_bringup.evaluation.reports.controller import prints_part, reports_section
 from rescue_bringup.evaluation.reports.plots import Plot, plots_part
 from rescue_bringup.evaluation.reports.reasons import reasons_section
