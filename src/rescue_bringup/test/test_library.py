@@ -147,6 +147,18 @@ def test_a_path_keeps_off_walls_and_holes(world, grid):
         (lambda: library.matrix_of_tiles({(0.5, 0): library.Tile(floor="start")}), "whole numbers"),
         (lambda: library.matrix_of_tiles({(0, 0): library.Tile("L", "start")}), "N, E, S, W"),
         (lambda: library.score_matrix([["5"], []], "any.wbt"), "the same length"),
+        (lambda: library.score_matrix(["5", "0", "1"], "any.wbt"), "a list of rows"),
+        (lambda: library.score_matrix([[5.0, 0.0]], "any.wbt"), "not float"),
+        (lambda: library.score_matrix([[5, 0]], None), "the name of a file"),
+        (lambda: library.read_tokens(FRAME, "40", "128", season=2027), "whole numbers"),
+        (lambda: library.OccupancyGrid(ROBOT.with_name("compact.yaml")), "the Maze league"),
+        (lambda: library.OccupancyGrid(ROBOT).add(None, (0, 0, 0)), "not 0 numbers"),
+        (lambda: library.OccupancyGrid(ROBOT).add([6.0] * 2048, (0, 0, 0)), "nearest range is 6"),
+        (lambda: library.OccupancyGrid(ROBOT).add(SCAN, ("0", "0", "0")), "three numbers"),
+        (lambda: library.plan_path([[0, 1]], (0, 0), (1, 1)), "an OccupancyGrid"),
+        (lambda: library.matrix_of_tiles([[library.Tile()]]), "must be a dict"),
+        (lambda: library.matrix_of_tiles({(0, 0): "start"}), "library.Tile, not str"),
+        (lambda: library.Tile("N", tokens="H"), "must be a dict"),
     ],
 )
 def test_a_wrong_argument_is_named(call, cause):

@@ -19,7 +19,8 @@ from rescue_perception.detection import Box
 from rescue_sim.engine.pose import Pose
 from rescue_sim.engine.raster import Lens, pixel_rays
 
-_LEAST_SHARE_SEEN = 1 / 3
+_LEAST_SHARE_SEEN = 1 / 3  # of the sign
+_LARGE_SHARE = 0.1  # of the frame; left without a box, such a sign would teach that it is a wall
 _ON_THE_PRINT_M = 1e-6
 
 
@@ -90,7 +91,8 @@ def labels_in(depths: Depths, prints: Iterable[Print], least_px: int) -> list[La
             areas_m2, shows = areas_m2[is_used[shows.ravel()]], shows.ravel()[depths.sources]
         rows, columns = np.flatnonzero(shows.any(axis=1)), np.flatnonzero(shows.any(axis=0))
         is_enough = areas_m2.sum() >= _LEAST_SHARE_SEEN * sign.area_m2
-        if is_enough and min(len(rows), len(columns)) >= least_px:
+        is_large = shows.mean() >= _LARGE_SHARE
+        if (is_enough or is_large) and min(len(rows), len(columns)) >= least_px:
             (left, top), (right, bottom) = (columns[0], rows[0]), (columns[-1] + 1, rows[-1] + 1)
             sides_px = (left + right) / 2, (top + bottom) / 2, right - left, bottom - top
             labels.append(Label(sign.name, Box(*map(float, sides_px))))

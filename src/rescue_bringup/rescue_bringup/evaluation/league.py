@@ -24,6 +24,11 @@ Rows = list[tuple[str, ...]]
 Progress = Callable[[float, float], None]  # gets the game time and the score
 
 
+def counted(number: int, plural: str) -> str:
+    """Return "2 swamps", but "1 swamp"."""
+    return f"{number} {plural.removesuffix('s') if number == 1 else plural}"
+
+
 class AnyWorld(Protocol):
     @property
     def path(self) -> Path: ...

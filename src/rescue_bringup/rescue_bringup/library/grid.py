@@ -74,7 +74,7 @@ def plan_path(
 
     It keeps off the holes in `floors`, and goes round swamps if that is quicker.
     """
-    lattice, cells, walls = grid.snapshot()
+    lattice, cells, walls = snapshot_of(grid)
     start_m, goal_m = inputs.point_from(start), inputs.point_from(goal)
     memory, known = Memory(Pose.at(lattice.start_m, 0.0)), floor_tiles(floors or {}, lattice)
     memory.note_floor(known)
@@ -89,7 +89,13 @@ def plan_path(
     return None if node is None else [*map(inputs.place_of, routes.path_to(node).points_m)]
 
 
+def snapshot_of(grid: OccupancyGrid) -> tuple[TileLattice, Grid, Walls]:
+    inputs.check_type(grid, OccupancyGrid, "the grid must be an OccupancyGrid")
+    return grid.snapshot()
+
+
 def floor_tiles(floors: Floors, lattice: TileLattice) -> FloorTiles:
+    inputs.check_type(floors, Mapping, "the floors must be a dict such as {(x, z): 'hole'}")
     points_m = np.reshape([inputs.point_from(place) for place in floors], (-1, 2))
     kinds = np.array([inputs.chosen(name, FLOORS, "floor") for name in floors.values()], np.uint8)
     return FloorTiles(lattice.centres_m(lattice.tiles_at(points_m)), kinds, np.ones(len(kinds)))

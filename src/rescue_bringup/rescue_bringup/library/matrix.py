@@ -16,7 +16,7 @@ from rescue_mapping.erebus.matrix.frame import CELLS_PER_TILE
 from rescue_mapping.erebus.matrix.walls import Layout
 
 from . import inputs
-from .grid import FLOORS, Floors, OccupancyGrid, floor_tiles
+from .grid import FLOORS, Floors, OccupancyGrid, floor_tiles, snapshot_of
 from .tokens import WallToken
 
 Matrix = list[list[str]]
@@ -36,14 +36,21 @@ class Tile:
     floor: str = "plain"
     tokens: Mapping[str, str] = field(default_factory=dict)  # the code on the middle of a wall
 
+    def __post_init__(self) -> None:
+        inputs.check_type(self.walls, Iterable, "a tile's walls must be letters such as 'NW'")
+        inputs.check_type(self.tokens, Mapping, "a tile's tokens must be a dict such as {'N': 'H'}")
+
 
 def matrix_of_tiles(tiles: Mapping[tuple[int, int], Tile]) -> Matrix:
     """Return the matrix of a maze with whole walls. The keys are (column, row), from anywhere."""
+    inputs.check_type(tiles, Mapping, "the tiles must be a dict such as {(0, 0): Tile(...)}")
+    for key, tile in tiles.items():
+        inputs.check_type(tile, Tile, "each tile must be a library.Tile")
+        if np.shape(key) != (2,) or np.array(key).dtype.kind != "i":
+            raise InputError(f"a tile's key must be two whole numbers, (column, row), not {key!r}")
     if sum(tile.floor == "start" for tile in tiles.values()) != 1:
         raise InputError("exactly one tile must have the floor 'start', or the map scores nothing")
     places = np.array(list(tiles))
-    if places.dtype.kind != "i" or places.shape[1:] != (2,):
-        raise InputError("a tile's key must be two whole numbers: (column, row)")
     places = (places - places.min(axis=0))[:, ::-1]
     if places.max() >= _MOST_TILES_ACROSS:
         raise InputError(f"the tiles lie more than {_MOST_TILES_ACROSS} columns or rows apart")
@@ -65,11 +72,9 @@ def matrix_of_grid(
     grid: OccupancyGrid, floors: Floors | None = None, tokens: Iterable[WallToken] = ()
 ) -> Matrix:
     """Return the matrix with half walls, curves, obstacles and Area 4, as our own robot sends."""
-    lattice, cells, walls = grid.snapshot()
-    ours = [
-        Token(one.id, *inputs.pose_from((one.x, one.z, one.yaw)), one.code, one.p_real, 1.0)
-        for one in tokens
-    ]
+    lattice, cells, walls = snapshot_of(grid)
+    inputs.check_type(tokens, Iterable, "the tokens must be a list, such as finder.tokens")
+    ours = [*map(_token_from, tokens)]
     matrix = build_matrix(lattice, cells, walls, floor_tiles(floors or {}, lattice), ours)
     return list(matrix.tolist())
 
@@ -85,11 +90,20 @@ def score_matrix(
 
     if season is not None:
         inputs.chosen(season, SEASONS, "season")
-    cells = [[str(cell) for cell in row] for row in matrix]
-    if len({len(row) for row in cells}) != 1:
-        raise InputError("a matrix must be a list of rows, which all have the same length")
-    score = score_map(answer_matrix(load_world(Path(world_file), season)), cells)
+    cells = np.array(matrix, object)
+    if cells.ndim != 2 or not cells.size:
+        raise InputError("a matrix must be a list of rows: lists that all have the same length")
+    for cell in cells.flat:  # the referee would read 5.0 as "5.0", and find no start tile
+        inputs.check_type(cell, str | int | np.integer, "a cell must be a string or a whole number")
+    world = load_world(inputs.path_from(world_file, "the world"), season)
+    score = score_map(answer_matrix(world), cells.astype(str).tolist())
     return score.correctness if score else 0.0
+
+
+def _token_from(token: WallToken) -> Token:
+    inputs.check_type(token, WallToken, "each token must be one of a TokenFinder's tokens")
+    pose = inputs.pose_from((token.x, token.z, token.yaw))
+    return Token(token.id, *pose, token.code, token.p_real, 1.0)
 
 
 def _layout(placed: Sequence[tuple[np.ndarray, Tile]], shape: np.ndarray) -> Layout:

@@ -67,6 +67,12 @@ def test_a_box_holds_just_the_pixels_that_show_the_sign(sign, screen_x_m, name):
         assert box == Box(left + width / 2, top + height / 2, width, height)
 
 
+def test_a_sign_that_is_too_near_to_fit_in_the_frame_has_a_box():
+    studio, beside_it = studio_with((hang("YYYYG"),)), Pose.on_floor(0.0, -0.04, np.pi / 4)
+    (label,) = labels_in(studio.depths(0, beside_it), studio.prints, studio.least_px)
+    assert label.name == "target_P" and label.box.width_px == 40
+
+
 @pytest.fixture
 def worlds(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

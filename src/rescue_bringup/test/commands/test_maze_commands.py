@@ -130,7 +130,7 @@ def test_a_score_of_zero_shows_the_missing_exit():
 
 @pytest.mark.parametrize(
     ("season", "row"),
-    [("2026", "2 letters, 0 targets, 1 faces"), ("2027", "1 faces, 0 targets, 2 letters")],
+    [("2026", "2 letters, 0 targets, 1 face"), ("2027", "1 face, 0 targets, 2 letters")],
 )
 def test_decoys_are_counted_by_what_they_are(tmp_path, capfd, season, row):
     fakes = {"fakeLetters": {"top": "Θ", "left": "X"}, "fakeFaces": {"bottom": "blank"}}

@@ -27,7 +27,7 @@ from rescue_sim.erebus.seasons import SEASONS
 from rescue_sim.erebus.worlds.loader import MAX_WORLD_BYTES, load_world
 from rescue_sim.erebus.worlds.model import Placement, World
 
-from ..league import Entry, Figure, Json, League, Played, Progress, Rows, Setup, Start
+from ..league import Entry, Figure, Json, League, Played, Progress, Rows, Setup, Start, counted
 from . import analysis, robot_description
 from .description import describe_world
 
@@ -83,10 +83,10 @@ class SimulationLeague(League[World]):
         return describe_world(world)
 
     def feature_rows(self, description: Json) -> Rows:
-        counts = (f"{len(description[key])} {key}" for key in ("checkpoints", "swamps", "holes"))
+        counts = (counted(len(description[key]), key) for key in ("checkpoints", "swamps", "holes"))
         rows: Rows = [
             ("Areas", ", ".join(map(str, description["areas"]))),
-            ("Floor", f"{', '.join(counts)}, {description['obstacles']} obstacles"),
+            ("Floor", ", ".join((*counts, counted(description["obstacles"], "obstacles")))),
         ]
         if SEASONS[description["season"]].has_battery:
             places = (f"({column}, {row})" for column, row in description["contact_tiles"])

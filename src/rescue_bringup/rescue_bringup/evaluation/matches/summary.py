@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from rescue_bringup.evaluation.camera_views import camera_rows
-from rescue_bringup.evaluation.league import Figure, Rows
+from rescue_bringup.evaluation.league import Figure, Rows, counted
 from rescue_bringup.evaluation.leagues import LEAGUES
 from rescue_bringup.evaluation.reports.markup import printable
 from rescue_bringup.seasons import FIRST_SEASON, season_text
@@ -30,7 +30,7 @@ def world_summary(world: dict[str, Any]) -> str:
     def count(key: str) -> str:
         counts = Counter({victims: 0, "targets": 0})
         counts.update(map(noun, world[key]))
-        return ", ".join(f"{number} {name}" for name, number in counts.items())
+        return ", ".join(counted(number, name) for name, number in counts.items())
 
     rows: Rows = [
         ("World", world["world"]),
@@ -72,8 +72,7 @@ def _setup_rows(result: Result) -> Rows:
 def _battery_rows(result: Result) -> Rows:
     if "battery_end" not in result:
         return []
-    count = result["recharges"]
-    recharges = f"{count} recharge{'s' * (count != 1)}"
+    recharges = counted(result["recharges"], "recharges")
     return [("Battery", f"{result['battery_end']:.1f} % at the end, after {recharges}")]
 
 

@@ -24,7 +24,7 @@ from rescue_sim.maze.levels import least_tile_m
 from rescue_sim.maze.seasons import SEASONS
 
 from .. import league
-from ..league import Entry, Figure, Json, League, Played, Progress, Rows, Setup
+from ..league import Entry, Figure, Json, League, Played, Progress, Rows, Setup, counted
 from . import analysis, robot_description
 from .description import describe_field
 from .fitness import flaws_of
@@ -62,7 +62,7 @@ class MazeLeague(League[Field]):
 
     def feature_rows(self, description: Json) -> Rows:
         def counts(*keys: str) -> str:
-            return ", ".join(f"{len(description[key])} {key.replace('_', ' ')}" for key in keys)
+            return ", ".join(counted(len(description[key]), key.replace("_", " ")) for key in keys)
 
         least_m, most_m = description["tile_span_m"]
         size = f"{least_m:g} m"
