@@ -132,12 +132,12 @@ def test_the_librarys_page_with_ros_hidden(reader):
 
 
 def test_the_datasets_page(reader):
-    reader.follow("dataset.md", {})
+    reader.follow("training.md#Make a dataset", {})
     assert len(list(Path("faces/images").glob("*/*.png"))) == 100
 
 
 def test_a_reader_of_ones_own_reads_a_match_and_a_frame(reader, capfd):
-    reader.follow("detection.md#A reader of your own", {"happy": 15})
+    reader.follow("training.md#A reader of your own", {"happy": 15})
     result = result_of("happy")
     assert {report["type"] for report in result["reports"]} & set("HSU") == {"U"}
     assert any(name.endswith("my_reader.py") for name in result["files_used"])

@@ -50,7 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
     letters = _checked_letters(_LETTERS if arguments.letters is None else arguments.letters)
     outputs.check_output(arguments.out, outputs.MODEL, options.inputs_of(arguments))
     if missing := [name for name in _TRAINING_MODULES if find_spec(name) is None]:
-        advice = 'install the extra, as in `pip install ".[train]"`'
+        advice = 'install the extra, as in `pip install -e ".[train]"`'
         print(f"rescue: training needs {', '.join(missing)}; {advice}", file=sys.stderr)
         return 1
 
