@@ -164,6 +164,11 @@ def test_a_reader_of_ones_own_reads_a_match_and_a_frame(reader, capfd):
         (message,) = capfd.readouterr().err.splitlines()
         assert name in message and cause in message
 
+    Path("maze.yaml").write_text("maze_victims: {ros__parameters: {letter_reader: bad:AllHappy}}")
+    assert main(["generate", "--league", "maze", "--size", "4x4", "--out", "f.json"]) == 0
+    assert main(["play", "f.json", "--params", "maze.yaml"]) == 2
+    assert "in 2026, its `letters` must include" in capfd.readouterr().err
+
 
 @pytest.mark.parametrize("page", ["simulator.md", "maze-simulator.md"])
 def test_the_simulators_play_from_python(reader, capfd, page):

@@ -27,9 +27,9 @@ def add_parser(subparsers: options.Subparsers) -> None:
     add = parser.add_argument
     add("worlds", nargs="+", type=Path, metavar="WORLD", help=".wbt worlds or .json Maze fields")
     seeds, jobs = options.whole_number(1, MAX_SEEDS), options.whole_number(1, MAX_JOBS)
-    add("--seeds", type=seeds, default=1, metavar="N", help="matches a world (default 1)")
+    add("--seeds", type=seeds, default=1, metavar="N", help="matches on each world (default 1)")
     options.add_seed(parser, "the first seed")
-    add("--jobs", type=jobs, metavar="N", help="matches at once (default: one a core)")
+    add("--jobs", type=jobs, metavar="N", help="matches at once (default: one for each core)")
     add("--out", type=Path, default=Path("runs/bench"), metavar="DIR", help="default: %(default)s")
     add("--against", type=Path, metavar="DIR", help="an earlier bench to compare with")
     options.add_match_options(parser)

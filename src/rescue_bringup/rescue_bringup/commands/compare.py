@@ -13,7 +13,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
     about = "compare benches on the worlds and seeds that they share"
     add = options.add_command(subparsers, "compare", about, run).add_argument
     add("baseline", type=Path, metavar="BASELINE", help="a bench's folder, or its results.json")
-    add("others", nargs="+", type=Path, metavar="OTHER", help="each is set against the baseline")
+    add("others", nargs="+", type=Path, metavar="OTHER", help="benches to compare with it")
     page = Path("runs/compare.html")
     add("--out", type=Path, default=page, metavar="FILE", help="default: %(default)s")
 

@@ -18,9 +18,10 @@ def add_parser(subparsers: options.Subparsers) -> None:
     add = parser.add_argument
     add("worlds", nargs="+", type=Path, metavar="WORLD", help=".wbt worlds, or .json Maze fields")
     add("--out", type=Path, required=True, metavar="DIR", help="a new or empty folder")
-    frames, about = options.whole_number(1, _MOST_FRAMES), f"in all (default {_DEFAULT_FRAMES})"
+    frames = options.whole_number(1, _MOST_FRAMES)
+    about = f"the number of frames, from all worlds together (default {_DEFAULT_FRAMES})"
     add("--frames", type=frames, default=_DEFAULT_FRAMES, metavar="N", help=about)
-    add("--robot", type=Path, metavar="FILE", help="whose cameras take them (default: ours)")
+    add("--robot", type=Path, metavar="FILE", help="the robot that takes them (default: ours)")
     add("--rough", action="store_true", help="harsher light and lenses, which vary by seed")
     options.add_season(parser, options.FROM_THE_FILE)
     options.add_condition(parser, "glare=0")

@@ -26,7 +26,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
     add("--model", type=Path, metavar="FILE", help="an ONNX model of letters or faces")
     about = "fomo (the default), zones, yolo, or your own as module:Class"
     add("--reader", default="fomo", metavar="NAME", help=about)
-    add("--json", action="store_true", help="print a line of JSON an image")
+    add("--json", action="store_true", help="print a line of JSON for each image")
     add("--annotate", type=Path, metavar="DIR", help="save annotated copies here")
 
 

@@ -39,7 +39,12 @@ def add_simulate(parser: argparse.ArgumentParser, does: str) -> None:
 
 def add_field(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--field", type=Path, metavar="FILE", help="of a rehearsal (default: a generated one)")
+    add(
+        "--field",
+        type=Path,
+        metavar="FILE",
+        help="the field to rehearse on (default: a generated one)",
+    )
     seconds = options.whole_number(1, options.MAX_TIME_LIMIT_S)
     add("--time-limit", type=seconds, metavar="SECONDS", help="end a rehearsal after this long")
 

@@ -27,7 +27,12 @@ def add_parser(subparsers: options.Subparsers) -> None:
     parser = options.add_command(subparsers, "replay", about, run)
     add = parser.add_argument
     add("bag", type=Path, metavar="BAG", help="a rosbag2 folder, MCAP or SQLite, or a run's folder")
-    add("--params", type=optional_path, metavar="FILE", help="YAML over the recorded ones")
+    add(
+        "--params",
+        type=optional_path,
+        metavar="FILE",
+        help="YAML that overrides the recorded parameters",
+    )
     add("--strategy", metavar="NAME", help="in place of the recorded one")
     add("--robot", type=optional_path, metavar="FILE", help="in place of the recorded one")
     add("--record", type=optional_path, metavar="DIR", help="record the replay in DIR/bag")

@@ -31,7 +31,12 @@ def add_parser(subparsers: options.Subparsers) -> None:
     add("--letters", help="any characters; by default 2026's three")
     about = "Erebus 27's game/protos folder, or its three pictures of faces"
     add("--textures", type=Path, nargs="+", metavar="PATH", help=about)
-    add("--images", type=Path, metavar="DIR", help="photos, in a folder a label and one named none")
+    add(
+        "--images",
+        type=Path,
+        metavar="DIR",
+        help="your photos, in one folder for each sign and one named none",
+    )
     options.add_seed(parser, "fixes the images and the training")
     steps = options.whole_number(LEAST_STEPS, MOST_STEPS)
     add("--steps", type=steps, metavar="N", help="to train for longer or shorter")

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 
 from rescue_core.erebus.rules import SEASONS
+from rescue_core.errors import InputError
+from rescue_core.maze.rules import FACE_STATUS, LETTER_STATUS
 from rescue_perception.detector import Detector
 from rescue_perception.erebus.sightings.spotter import Spotter
 
@@ -18,7 +20,12 @@ def check_simulation_model(values: dict[str, Any], season: int) -> None:
 
 
 def check_maze_model(values: dict[str, Any]) -> None:
-    _own_detector("maze", values, values["season"])
+    reader, detector = values["letter_reader"], _own_detector("maze", values, values["season"])
+    if detector and ":" in reader:  # the robot takes any other label for a fake
+        wanted = FACE_STATUS if detector.reads_faces else LETTER_STATUS
+        if not set(wanted) <= set(detector.letters):
+            needed = f"in {values['season']}, its `letters` must include {', '.join(wanted)}"
+            raise InputError(f"letter reader {reader!r}: {needed}")
 
 
 def _own_detector(league: str, values: dict[str, Any], season: int) -> Detector | None:

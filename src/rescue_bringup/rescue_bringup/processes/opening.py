@@ -23,7 +23,7 @@ def add_without(parser: argparse.ArgumentParser) -> None:
 
 
 def add_speed(parser: argparse.ArgumentParser) -> None:
-    about = "run so many times as fast as the wall clock; 1 is real time"
+    about = "how fast it runs: 1 is real time, and 2 is twice as fast"
     parser.add_argument("--speed", type=_speed, metavar="FACTOR", help=about)
 
 
