@@ -62,9 +62,7 @@ class Scan:
         Such a hit lies between its neighbours, and continues the wall of neither.
         ROS's laser_filters calls this a shadow filter.
         """
-        reach_m = self.reach_m
-        steps_m = np.diff(np.concatenate((reach_m[-1:], reach_m, reach_m[:1])))
-        into_m, out_m = steps_m[:-1], steps_m[1:]
+        reach_m, (into_m, out_m) = self.reach_m, self._steps_m
         is_jump = abs(into_m + out_m) > MAX_RAY_GAPS * abs(self.step_rad) * reach_m + MIN_JUMP_M
         rays = np.flatnonzero(is_jump & (into_m * out_m > 0))
         five_m = np.maximum(reach_m.take(rays + _FIVE_RAYS, mode="wrap"), 1e-9)
@@ -75,6 +73,17 @@ class Scan:
         ghosts = np.zeros(len(reach_m), bool)
         ghosts[rays] = (abs(five_m[2] - expected_m) > slack_m).all(axis=0)
         return ghosts
+
+    def grazed(self) -> tuple[Ints, Floats]:
+        """Return the rays that meet a wall too steeply for `surface`, and that wall's normals."""
+        into_m, out_m = self._steps_m
+        least_m = MAX_RAY_GAPS * abs(self.step_rad) * self.reach_m + _OFF_LINE_M
+        rays = np.flatnonzero(
+            (into_m * out_m > 0) & (np.minimum(abs(into_m), abs(out_m)) > least_m)
+        )
+        along_m = self.points_m.take(rays + 1, axis=0, mode="wrap") - self.points_m[rays - 1]
+        across_m = along_m[:, ::-1] * (-1.0, 1.0) * math.copysign(1.0, self.step_rad)
+        return rays, across_m / lengths(along_m)[:, None]
 
     def rays_toward(self, points_m: Floats) -> Ints:
         """Return the index of the ray that passes nearest to each point."""
@@ -117,6 +126,12 @@ class Scan:
             np.where(flat[:, None], normals, -self.directions),
             flat,
         )
+
+    @cached_property
+    def _steps_m(self) -> tuple[Floats, Floats]:
+        """How the range changes from the ray before to each ray, and from there to the next."""
+        steps_m = np.diff(np.concatenate((self.reach_m[-1:], self.reach_m, self.reach_m[:1])))
+        return steps_m[:-1], steps_m[1:]
 
 
 @lru_cache

@@ -62,7 +62,10 @@ class GridMapper:
         self._sweep(outline_m, pose)
 
         hits = np.flatnonzero((scan.ranges_m < limits_m) & ~scan.ghosts)
-        points_m, normals = scan.surface.points_m[hits], scan.surface.normals[hits]
+        # A grazed wall must not seem to face the robot, or a camera would seem to have searched it.
+        normals, (grazed, grazed_normals) = scan.surface.normals.copy(), scan.grazed()
+        normals[grazed] = grazed_normals
+        points_m, normals = scan.surface.points_m[hits], normals[hits]
         weights = np.minimum(FULL_WEIGHT_RANGE_M / reach_m[hits], 1.0) ** 2
         flat = scan.surface.flat[hits]
         weights[~flat] *= CORNER_WEIGHT

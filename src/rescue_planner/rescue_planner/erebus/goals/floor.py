@@ -9,7 +9,7 @@ import numpy as np
 from rescue_core.erebus.floor import Floor
 from rescue_core.erebus.rules import CHECKPOINT_POINTS, TILE_M
 from rescue_planner.erebus.goals.base import MAX_TRIPS, Goal, pick_best
-from rescue_planner.erebus.memory import Tile
+from rescue_planner.erebus.memory import MAX_PROBES, Memory, Tile
 from rescue_planner.erebus.pilot import Pilot
 from rescue_planner.erebus.search.dijkstra import Routes
 from rescue_planner.erebus.search.viewpoints import RETRY_DELAY_S, Stance, best_viewpoints
@@ -53,7 +53,7 @@ class VisitCheckpoint(Goal):
 
 
 def find_probe_goals(pilot: Pilot, routes: Routes) -> Iterator[Goal]:
-    costmap, tiles = routes.costmap, routes.costmap.unknown_tiles
+    costmap, tiles = routes.costmap, _within_the_edges(pilot.memory, routes.costmap.unknown_tiles)
     centres_m = pilot.memory.lattice.centres_m(np.array(tiles).reshape(-1, 1, 2))
     targets_m = (centres_m + _EDGE_POINTS_M).reshape(-1, 2)
     chosen = np.flatnonzero(costmap.is_open(targets_m) & costmap.covers(targets_m))
@@ -63,6 +63,21 @@ def find_probe_goals(pilot: Pilot, routes: Routes) -> Iterator[Goal]:
     if (best := pick_best(TILE_POINTS, times_s)) is not None:
         tile = tiles[chosen[best] // len(_SIDES)]
         yield ProbeTile(targets_m[chosen[best]], spots[best], times_s[best], TILE_POINTS, tile)
+
+
+def _within_the_edges(memory: Memory, tiles: list[Tile]) -> list[Tile]:
+    """A robot that fell where no probe could name the floor has found an edge with no wall.
+
+    Fields are rectangles. So from then on, one such tile shows where a whole side ends.
+    """
+    unclear = [tile for tile, count in memory.probes.items() if count >= MAX_PROBES]
+    if memory.fallen_into.isdisjoint(unclear):
+        return tiles
+    firm = [tile for tile, floor in memory.floors.items() if floor is not Floor.HOLE]
+    low, high = np.min(firm, axis=0), np.max(firm, axis=0)
+    low = np.where(np.min(unclear, axis=0) < low, low, -np.inf)
+    high = np.where(np.max(unclear, axis=0) > high, high, np.inf)
+    return [tile for tile in tiles if np.all((low <= tile) & (tile <= high))]
 
 
 def find_checkpoint_goals(pilot: Pilot, routes: Routes) -> Iterator[Goal]:

@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 
 from rescue_core.erebus.tokens import View
-from rescue_core.geometry import Floats, dots, lengths
+from rescue_core.geometry import Floats, Ints, dots, lengths
 from rescue_planner.erebus.goals.base import Goal, pick_best
+from rescue_planner.erebus.goals.tokens import PUSH_FROM_M
 from rescue_planner.erebus.motion.aiming import best_heading_rad
 from rescue_planner.erebus.pilot import Pilot
 from rescue_planner.erebus.search.dijkstra import Routes
@@ -18,14 +19,14 @@ from rescue_planner.erebus.situation import Script
 POINTS_PER_M = 15.0  # of wall face: roughly one token in every dozen tile sides
 LEAST_POINTS = 2.0
 MIN_STRETCH_POINTS = 4  # on a shorter stretch, a token would show beyond its ends
+_LEAST_POINTS_APART = (
+    2  # with no searched wall beside them: the lidar has only grazed a longer face
+)
 SAME_SPOT_M = 0.004
 _STANCE = Stance(0.04, 0.115, angles_rad=(0.0, 0.4, 0.75), worse_angle_s=0.15, far_s_m=6.0)
-# With time to spare, it searches stretches as short as a card, and looks into niches from afar.
-_LEAST_THOROUGH_POINTS = 3
-_LONGEST_SHORT_TRIP_S = 3.0  # so short a stretch hardly ever hides a token
-_THOROUGH_STANCE = Stance(
-    0.04, 0.145, (0.0, 0.2, 0.4, 0.6, 0.75, 0.9), 0.05, far_s_m=12.0, max_attempts=1
-)
+_NICHE_STANCE = Stance(0.04, 0.145, (0.0, 0.2, 0.4, 0.6, 0.75, 0.9), 0.05, 12.0, max_attempts=1)
+_REPORT_ANGLES_RAD = (0.0, 0.35, 0.7, 1.0, 1.3)
+_REPORT_SLACK_M = 0.015  # the lines of sight that are tried may miss the nearest place to stand
 _VIEW = View(0.015, 0.1, 0.0, 0.9)
 _STRETCH_NODES, _NEIGHBOURHOOD_NODES = (3, 3), (13, 13)
 
@@ -48,24 +49,37 @@ class SearchWall(Goal):
 
 def find_wall_goals(pilot: Pilot, routes: Routes) -> Iterator[Goal]:
     walls, frame = pilot.now.maps.walls, routes.costmap.clearance.frame
-    unsearched = np.flatnonzero(~walls.searched)
-    unsearched = unsearched[routes.costmap.covers(walls.points_m[unsearched])]
-    nodes = routes.nodes_at(walls.points_m[unsearched])
-    counts = np.bincount(nodes, minlength=routes.times_s.size).astype(np.float32)
+    covered = np.flatnonzero(routes.costmap.covers(walls.points_m))
+    nodes, is_searched = routes.nodes_at(walls.points_m[covered]), walls.searched[covered]
+    unsearched, at_nodes = covered[~is_searched], nodes[~is_searched]
 
-    def count_within(size: tuple[int, int]) -> np.ndarray:
-        return cv2.boxFilter(counts.reshape(frame.shape), -1, size, normalize=False).ravel()[nodes]
+    def count_round_each(counted: Ints, size: tuple[int, int]) -> np.ndarray:
+        counts = np.bincount(counted, minlength=routes.times_s.size).astype(np.float32)
+        sums = cv2.boxFilter(counts.reshape(frame.shape), -1, size, normalize=False)
+        return np.asarray(sums.ravel()[at_nodes])
 
-    length_m = count_within(_NEIGHBOURHOOD_NODES) * pilot.now.maps.grid.frame.cell_m
-    is_thorough = pilot.memory.is_thorough
-    least_points = _LEAST_THOROUGH_POINTS if is_thorough else MIN_STRETCH_POINTS
-    chosen = np.flatnonzero(count_within(_STRETCH_NODES) >= least_points)[::2]
+    is_apart = count_round_each(nodes[is_searched], _STRETCH_NODES) == 0
+    least_points = np.where(is_apart, _LEAST_POINTS_APART, MIN_STRETCH_POINTS)
+    chosen = np.flatnonzero(count_round_each(at_nodes, _STRETCH_NODES) >= least_points)[::2]
     targets_m, normals = walls.points_m[unsearched[chosen]], walls.normals[unsearched[chosen]]
+    length_m = count_round_each(at_nodes, _NEIGHBOURHOOD_NODES) * pilot.now.maps.grid.frame.cell_m
     points = LEAST_POINTS + POINTS_PER_M * length_m[chosen]
-    tried = SearchWall.attempts(pilot)
-    stance = _THOROUGH_STANCE if is_thorough else _STANCE
-    spots, times_s = best_viewpoints(routes, targets_m, normals, stance, tried)
-    is_short = count_within(_STRETCH_NODES)[chosen] < MIN_STRETCH_POINTS
-    times_s[is_short & (times_s > _LONGEST_SHORT_TRIP_S)] = np.inf
+    spots, times_s = _viewpoints(pilot, routes, targets_m, normals)
     if (best := pick_best(points, times_s)) is not None:
         yield SearchWall(targets_m[best], spots[best], times_s[best], points[best], normals[best])
+
+
+def _viewpoints(
+    pilot: Pilot, routes: Routes, targets_m: Floats, normals: Floats
+) -> tuple[Ints, Floats]:
+    """Skip the walls where a token could not be reported. Look into a niche from farther off."""
+    reach_m = max(pilot.now.rules.report_radius_m, PUSH_FROM_M) + _REPORT_SLACK_M
+    to_report = Stance(pilot.radius_m, reach_m, _REPORT_ANGLES_RAD)
+    spots, times_s = best_viewpoints(routes, targets_m, normals, to_report)
+    rest, tried = np.flatnonzero(np.isfinite(times_s)), SearchWall.attempts(pilot)
+    for stance in (_STANCE, _NICHE_STANCE):
+        if len(rest):
+            found = best_viewpoints(routes, targets_m[rest], normals[rest], stance, tried)
+            spots[rest], times_s[rest] = found
+            rest = rest[np.isinf(times_s[rest])]
+    return spots, times_s

@@ -1,5 +1,6 @@
 """The match from start to exit. Each state is a script; urgent things interrupt it."""
 
+import math
 from collections import Counter
 from dataclasses import replace
 from enum import Enum
@@ -43,6 +44,7 @@ class Mission:
         self._second_rounds = SECOND_ROUNDS
         self._help_to_get_home = HELP_TO_GET_HOME
         self._is_leaving = False
+        self._left_with_tokens = math.inf  # how many it knew, if it left with nothing more to do
         self._resume()
 
     def step(self, now: Situation) -> Command:
@@ -75,6 +77,9 @@ class Mission:
             self._enter(State.RECOVER, self._recovery.get_free())
         elif not self._is_leaving and self._clock.must_leave():
             self._is_leaving = True
+            self._resume()
+        elif len(now.maps.tokens) > self._left_with_tokens:  # the way home has shown another
+            self._is_leaving, self._left_with_tokens = False, math.inf
             self._resume()
         elif self.state is State.EXPLORE and battery and (plan := self._charge_watch.plan_if_low()):
             self._turn_back(battery, plan)
@@ -122,7 +127,7 @@ class Mission:
             memory.looks.clear()
             memory.attempts.pop(LookAtToken.__name__, None)
         else:
-            self._is_leaving = True
+            self._is_leaving, self._left_with_tokens = True, len(self.pilot.now.maps.tokens)
 
     def _return(self) -> Script[None]:
         if not (yield from drive_home(self.pilot)):
