@@ -18,6 +18,7 @@ from rescue_perception.erebus.sightings.patch import Patch
 _STEEPEST_RAD = math.radians(72)
 _PATCH_PX = 64
 _CARD_PATCH_M, _DISC_PATCH_M = 0.04, 0.068
+_LEAST_CLIPPED_SHARE = 0.1  # of the border
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -48,9 +49,13 @@ class Outline:
     @cached_property
     def cut_share(self) -> float:
         """How much of its border runs along the frame's edge or a wall that hides the rest."""
-        border = cv2.dilate(self.inside.view(np.uint8), _NEIGHBOURS).view(np.bool_) & ~self.inside
-        kinds = self.patch.kinds[border]
-        return 1 - np.count_nonzero(kinds) / max(len(kinds), 1)
+        return 1 - np.count_nonzero(self._border_kinds) / max(len(self._border_kinds), 1)
+
+    @property
+    def is_clipped(self) -> bool:
+        """Whether the mark goes on where the lidar finds no wall, as on a narrow pillar."""
+        kinds = self._border_kinds
+        return bool(np.count_nonzero(kinds > WALL) > _LEAST_CLIPPED_SHARE * len(kinds))
 
     def likely_middle_px(self, least_size_m: float) -> float:
         """Return the column of the whole token's middle. Any token is as wide as it is tall."""
@@ -60,6 +65,11 @@ class Outline:
         missing_m = max(max(self.height_m, least_size_m) - self.width_m, 0.0)
         towards_cut = int(cut_right) - int(cut_left)
         return self.middle_px + towards_cut * missing_m / 2 / self.patch.pixel_m
+
+    @cached_property
+    def _border_kinds(self) -> Image:
+        border = cv2.dilate(self.inside.view(np.uint8), _NEIGHBOURS).view(np.bool_) & ~self.inside
+        return self.patch.kinds[border]
 
 
 def trace_mark(frame: Frame, mark: Mark) -> Outline | None:

@@ -13,7 +13,8 @@ HOME_REACH_M = 0.04  # from the start tile's centre: well inside it
 SLOWER_THAN_PLANNED = 1.15  # turns are not in a route's time
 RETRACE = 1.3  # the way back is at most the way out, but swamps have grown slower since
 LAST_MOMENT_S = 4.0  # just before the bridge would end the match by itself
-RECHECK_S = 1.0
+RECHECK_S = 1.0  # of game time
+_TURNING_BACK_S = 1.0  # on a swamp it costs several times as much, which the reserve does not cover
 _CHARGING_STOP_S = 30.0  # the most that a stop on the way home adds, with its detour
 _MARGIN_M = 0.4  # what the way home may grow by until the next check
 MIN_RATE_SPAN_S = 20.0  # the referee's clocks count whole seconds
@@ -47,11 +48,14 @@ class Clock:
     def must_leave(self) -> bool:
         """Search the whole map only when a cheap upper bound no longer settles the question."""
         now, left_s = self._pilot.now, self.time_left_s()
-        budget_s = (left_s - self._pilot.settings.time_reserve_s) / SLOWER_THAN_PLANNED
+        clock_factor = self._pilot.memory.clock_factor(self._pilot.memory.tile)
+        spare_s = self._pilot.settings.time_reserve_s + _TURNING_BACK_S * (clock_factor - 1)
+        budget_s = (left_s - spare_s) / SLOWER_THAN_PLANNED
         most_s = self._home_s + RETRACE * (self._priced_at_left_s - now.game_time_left_s)
         battery = self._pilot.memory.battery
         most_s += _CHARGING_STOP_S if battery else 0.0
-        if math.isinf(left_s) or most_s < budget_s or now.time_s < self._priced_at_s + RECHECK_S:
+        is_fresh = now.time_s < self._priced_at_s + RECHECK_S / clock_factor
+        if math.isinf(left_s) or most_s < budget_s or is_fresh:
             return False
         if battery:  # leave while the straight way is still in range, if a stop would make it late
             margin_percent = float(battery.price(_MARGIN_M, RECHECK_S))
