@@ -20,7 +20,8 @@ class GridFrame:
 
     def cells_at(self, points_m: Floats) -> tuple[Ints, Ints]:
         """Return the rows and columns under the points; those outside get the nearest border."""
-        cells = np.rint((points_m - self.first_centre_m) / self.cell_m).astype(np.intp)
+        offsets_m = np.subtract(points_m, self.first_centre_m, order="F")  # quick for many points
+        cells = np.rint(offsets_m / self.cell_m).astype(np.intp)
         np.maximum(cells, 0, out=cells)
         rows, columns = self.shape
         return np.minimum(cells[..., 1], rows - 1), np.minimum(cells[..., 0], columns - 1)

@@ -11,6 +11,7 @@ from importlib import import_module
 import cv2
 import numpy as np
 
+from rescue_perception.targets import palette
 from rescue_sim.engine.pose import Pose
 from rescue_sim.engine.raster import Lens
 from rescue_sim.engine.scene import Material, Patch, Scene
@@ -25,6 +26,8 @@ def _preload() -> None:
     for name in _MODULES:
         with suppress(ImportError):  # a team's own controller needs no ROS
             import_module(f"rescue_bringup.evaluation.{name}")
+    for colours in (palette.SIMULATION, palette.MAZE):  # each makes its table at the first call
+        colours.classify(np.zeros((8, 8, 3), np.uint8))
     # Numba loads its compiled code at the first call.
     scene = Scene([Patch(np.eye(3)[None], Material())], erebus_light(EREBUS))
     pose = Pose.on_floor(0.0, 0.0, 0.0)

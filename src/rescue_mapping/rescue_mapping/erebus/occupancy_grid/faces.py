@@ -44,7 +44,7 @@ class FaceTable:
         """Return the points and their normals."""
         self._refresh(np.flatnonzero(self._changed & (self._evidence > 0)))
         self._changed[:] = False
-        faces = self._faces[self._strongest & (self._evidence >= HIT_EVIDENCE)]
+        faces = self._faces.compress(self._strongest & (self._evidence >= HIT_EVIDENCE), axis=0)
         return faces[:, :2], faces[:, 2:]
 
     def _refresh(self, rows: Ints) -> None:

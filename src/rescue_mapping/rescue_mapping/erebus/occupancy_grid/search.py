@@ -33,7 +33,8 @@ class WallSearch:
         """Take the latest wall faces, and return which of them are searched."""
         marks_m = points_m + normals * MARK_OFFSET_M
         searched = self._canvas.searched[self._canvas.frame.cells_at(marks_m)]
-        waiting = np.hstack((points_m[~searched], normals[~searched]))
+        unsearched = np.flatnonzero(~searched)
+        waiting = np.hstack((points_m[unsearched], normals[unsearched]))
         to_robot_m = pose.position_m - waiting[:, :2]
         in_front = dots(to_robot_m, waiting[:, 2:]) > -TRAVEL_BETWEEN_UPDATES_M / 2
         notice_m = max(c.range_for(self.victim_size_m, self._notice_px) for c in self._cameras)

@@ -14,7 +14,7 @@ from rescue_core.geometry import Floats, Pose, dots
 from rescue_core.scan import Scan
 
 MAX_RANGE_M = 0.6  # farther out, a slight tilt turns the floor into a wall
-COARSE_GATE_M = 0.019  # more than the wheels can be wrong by between two matches
+COARSE_GATE_M = 0.027  # more than the wheels can be wrong by between two matches
 FINE_GATE_M = 0.004
 SAME_WALL_COSINE = 0.8
 WHEEL_WEIGHT = 2.0  # the wheels' guess counts as this many hits

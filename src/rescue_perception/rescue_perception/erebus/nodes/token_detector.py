@@ -36,7 +36,7 @@ class TokenDetectorSettings:
     max_tilt_rad: float = setting(0.1, "Frames are skipped while the body tilts more.", (0, 1))
     min_move_m: float = setting(0.002, "A new look needs this much travel...", (0, 0.1))
     min_turn_rad: float = setting(0.03, "...or this much turning.", (0, 1))
-    recheck_period: int = setting(4, "Settled tokens are read in one look of so many.", (1, 1000))
+    recheck_period: int = setting(8, "Settled tokens are read in one look of so many.", (1, 1000))
 
 
 class TokenDetectorNode(ErebusNode):

@@ -12,6 +12,7 @@ from rescue_planner.erebus.goals.base import Goal, pick_best
 from rescue_planner.erebus.goals.tokens import PUSH_FROM_M
 from rescue_planner.erebus.motion.aiming import best_heading_rad
 from rescue_planner.erebus.pilot import Pilot
+from rescue_planner.erebus.search.clearance import distances_to
 from rescue_planner.erebus.search.dijkstra import Routes
 from rescue_planner.erebus.search.viewpoints import Stance, best_viewpoints
 from rescue_planner.erebus.situation import Script
@@ -25,8 +26,7 @@ _LEAST_POINTS_APART = (
 SAME_SPOT_M = 0.004
 _STANCE = Stance(0.04, 0.115, angles_rad=(0.0, 0.4, 0.75), worse_angle_s=0.15, far_s_m=6.0)
 _NICHE_STANCE = Stance(0.04, 0.145, (0.0, 0.2, 0.4, 0.6, 0.75, 0.9), 0.05, 12.0, max_attempts=1)
-_REPORT_ANGLES_RAD = (0.0, 0.35, 0.7, 1.0, 1.3)
-_REPORT_SLACK_M = 0.015  # the lines of sight that are tried may miss the nearest place to stand
+_REPORT_SLACK_M = 0.015  # for the spacing of the nodes, and for a place to one side
 _VIEW = View(0.015, 0.1, 0.0, 0.9)
 _STRETCH_NODES, _NEIGHBOURHOOD_NODES = (3, 3), (13, 13)
 
@@ -74,9 +74,11 @@ def _viewpoints(
 ) -> tuple[Ints, Floats]:
     """Skip the walls where a token could not be reported. Look into a niche from farther off."""
     reach_m = max(pilot.now.rules.report_radius_m, PUSH_FROM_M) + _REPORT_SLACK_M
-    to_report = Stance(pilot.radius_m, reach_m, _REPORT_ANGLES_RAD)
-    spots, times_s = best_viewpoints(routes, targets_m, normals, to_report)
-    rest, tried = np.flatnonzero(np.isfinite(times_s)), SearchWall.attempts(pilot)
+    frame, tried = routes.costmap.clearance.frame, SearchWall.attempts(pilot)
+    to_routes_m = distances_to(np.isfinite(routes.times_s).reshape(frame.shape), frame.cell_m)
+    in_front = frame.cells_at(targets_m + normals * pilot.radius_m)
+    rest = np.flatnonzero(to_routes_m[in_front] <= reach_m - pilot.radius_m)
+    spots, times_s = np.zeros(len(targets_m), np.intp), np.full(len(targets_m), np.inf)
     for stance in (_STANCE, _NICHE_STANCE):
         if len(rest):
             found = best_viewpoints(routes, targets_m[rest], normals[rest], stance, tried)
