@@ -14,3 +14,4 @@ class PlannerSettings:
     )
     max_looks: int = setting(3, "Second looks at one token before deciding anyway.", (0, 10))
     time_reserve_s: float = setting(8.0, "Game time to spare on coming home, in s.", (4.0, 120.0))
+    contact_chance: float = setting(0.8, "The chance that a field has contact tiles.", (0.0, 1.0))

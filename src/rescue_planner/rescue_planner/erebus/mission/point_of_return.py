@@ -13,22 +13,21 @@ from rescue_planner.erebus.pilot import Pilot
 from rescue_planner.erebus.search.charging_stops import ChargePlan
 
 _CONTACT_SHARE = 1 / 20  # of the tiles, in Erebus 27's example worlds
-_HAS_ANY = 0.8  # the belief in a contact tile before any tile is seen; the rules promise none
 _NEW_FLOOR_SHARE = 0.8  # tiles seen for each tile driven
 _LEAST_UNSEEN_TILES = 12  # the field may reach farther than any wall seen so far
 _EXIT_SHARE = 0.1  # of the score
 _LEAST_CHANCE = 0.2  # a smaller one rests more on our guesses than on what the robot saw
 _LEAST_TIME_S = 90.0  # with less, a new region cannot repay the risk
-_SEARCH_POINTS = 600.0  # far above any token, since the rest of the match may depend on it
-_SEARCH_RANGE_M = 5.0
+_SEARCH_POINTS = 6000.0  # far above any token, since the rest of the match may depend on it
+_WORK_M_PER_TILE = 0.3  # that the robot drives to search a field
 
 
 def search_points(pilot: Pilot) -> float:
     """Return what seeing a new tile is worth while the robot needs a contact tile."""
     memory = pilot.memory
-    if not memory.battery or memory.battery.range_m > _SEARCH_RANGE_M:
+    if not memory.battery or (memory.battery.has_refuge and memory.dared_with is None):
         return 0.0
-    if memory.battery.has_refuge and memory.dared_with is None:
+    if memory.battery.range_m > _WORK_M_PER_TILE * _field_tiles(pilot):  # this charge will do
         return 0.0
     return _SEARCH_POINTS * _belief_in_contacts(pilot) ** 2
 
@@ -62,6 +61,6 @@ def _belief_in_contacts(pilot: Pilot) -> float:
     """If the field has its share of contact tiles, they must all lie in the part not yet seen."""
     if pilot.memory.contact_tiles:
         return 1.0
-    tiles = _field_tiles(pilot)
-    overlooked = _HAS_ANY * (1 - len(pilot.memory.floors) / tiles) ** (_CONTACT_SHARE * tiles)
-    return float(overlooked / (overlooked + 1 - _HAS_ANY))
+    tiles, prior = _field_tiles(pilot), pilot.settings.contact_chance
+    overlooked = prior * (1 - len(pilot.memory.floors) / tiles) ** (_CONTACT_SHARE * tiles)
+    return float(overlooked / (overlooked + 1 - prior))
