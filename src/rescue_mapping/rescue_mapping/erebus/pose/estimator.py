@@ -1,6 +1,6 @@
 """A Kalman filter fuses the wheels, the lidar and the GPS into one position.
 
-1. Predict: the wheels move the position. About every 2 cm, scan matching corrects that move
+1. Predict: the wheels move the position. Every 1 or 2 cm, scan matching corrects that move
    against an earlier scan, the keyframe. Then the variance, which says how unsure we are, grows.
 2. Update: the GPS pulls the position toward its fix by the Kalman gain, and the variance shrinks.
 The state is only x and y, because the inertial unit gives the heading. If a gyro gives it instead,
@@ -22,7 +22,8 @@ from rescue_mapping.erebus.pose.scan_matcher import invert, match_scans
 from rescue_mapping.erebus.pose.wall_compass import heading_error_rad
 
 KEYFRAME_SPACING_M = 0.04  # errors add up once a keyframe, not once a tick
-MATCH_SPACING_M = 0.017  # the wheels are good enough for a shorter stretch
+MATCH_SPACING_M = 0.009  # the wheels are good enough for a shorter stretch
+_OPEN_SPACING_M, _OPEN_RANGE_M = 0.017, 0.044  # with no wall this near, nothing makes them slip
 SKID_M_RAD = 0.005  # turning on the spot shifts the robot a little
 JUMP_M = 0.04  # a GPS fix this far off means that the referee has moved the robot
 BLIND_DRIFT = 12.0  # how many times faster the estimate drifts where the lidar cannot help
@@ -93,7 +94,9 @@ class PoseEstimator:
         step_m = readings.travel_m * unit_vector(self.pose.yaw_rad + turn_rad / 2)
         self._unchecked_m += abs(readings.travel_m) + abs(turn_rad) * SKID_M_RAD
         has_stopped = self._unchecked_m and not readings.travel_m
-        is_matched = self._unchecked_m > MATCH_SPACING_M or has_stopped
+        is_open = readings.scan.reach_m.min() > _OPEN_RANGE_M
+        spacing_m = _OPEN_SPACING_M if is_open else MATCH_SPACING_M
+        is_matched = self._unchecked_m > spacing_m or has_stopped
         if is_matched:
             step_m += self._match(readings, step_m)
         odometry_m = self.odometry.to_map(step_m @ self.pose.rotation)

@@ -35,7 +35,7 @@ _SHARE_SPREAD, _SHARE_SPREAD_PIXELS = 0.025, 4.0
 _SHIFT_SPREAD, _SHIFT_SPREAD_PX = 0.012, 0.28
 _CURVE_SPREAD = 0.2
 _MOST_SPREADS = 5.0  # keeps wild measures from overflowing
-_SHOWS_RELIEF_RAD = 0.45
+_SHOWS_RELIEF_RAD, _SHOWS_RELIEF_PX = 0.45, 12.0
 _MOST_LOG_ODDS = 6.0
 
 
@@ -116,8 +116,10 @@ def raised_face_log_odds(card: Outline, reader: ReliefReader) -> float:
     grey = np.where(bare, np.uint8(WALL_GREY), patch.sharp_bgr[..., 1])
     angle_rad = cmath.phase(patch.to_camera)
     log_odds = reader.raised_log_odds(grey, patch.kinds != UNSEEN, angle_rad)
-    if log_odds > 0:  # from the front, a bold drawing looks raised in every view
+    if log_odds > 0:
+        # From the front, a bold drawing looks raised. From afar, so does a card off its wall.
         log_odds *= min(abs(angle_rad) / _SHOWS_RELIEF_RAD, 1.0) ** 2
+        log_odds *= min(card_m / max(card.patch.blur_m) / _SHOWS_RELIEF_PX, 1.0) ** 2
     return min(max(log_odds, -_MOST_LOG_ODDS), _MOST_LOG_ODDS)
 
 

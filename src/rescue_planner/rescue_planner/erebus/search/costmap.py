@@ -16,7 +16,7 @@ import numpy as np
 
 from rescue_core.erebus.floor import Floor
 from rescue_core.erebus.robot import MAX_WHEEL_SPEED_RAD_S, WHEEL_RADIUS_M
-from rescue_core.geometry import Floats, Ints, Mask
+from rescue_core.geometry import Floats, Ints, Mask, lengths
 from rescue_core.grid import FREE, OCCUPIED, Grid, GridFrame
 from rescue_planner.erebus.memory import Memory, Tile
 from rescue_planner.erebus.search.clearance import (
@@ -35,6 +35,7 @@ BRINK_COST = 4.0  # extra
 COMFORT_M = 0.016  # with less room than this the robot slows, and risks touching
 CRAMPED_COST = 2.5  # extra, with no room at all
 _ON_THE_EDGE_M = 1e-3
+_BEFORE_A_BUMP_M = 0.012
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,10 @@ def survey(
     grid.cells[grid.frame.cells_at(bumps_m)] = OCCUPIED
     points_m = np.vstack((_within(maps.walls.points_m, centre_m, reach_m + radius_m), bumps_m))
     clearance = measure_clearance(grid, points_m, radius_m)
-    allow_track(clearance, _within(memory.track_m, centre_m, reach_m))
+    track_m = _within(memory.track_m, centre_m, reach_m)
+    for bump_m in bumps_m:  # or two tracks that got stuck in one gap would join and open it
+        track_m = track_m[lengths(track_m - bump_m) > radius_m + _BEFORE_A_BUMP_M]
+    allow_track(clearance, track_m)
     unsafe, factors, unknown_tiles = _read_floor(clearance.frame, memory)
 
     to_hole_m = distances_to(unsafe, clearance.frame.cell_m)
