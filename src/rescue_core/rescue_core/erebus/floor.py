@@ -23,6 +23,9 @@ class Floor(IntEnum):
     CONTACT = 10  # cyan; it recharges the battery
 
 
+PASSAGES_TO_AREA_4 = (Floor.PASSAGE_1_4, Floor.PASSAGE_2_4, Floor.PASSAGE_3_4)
+
+
 @dataclass(frozen=True)
 class FloorTiles:
     """Tiles with their kind of floor, as parallel arrays."""

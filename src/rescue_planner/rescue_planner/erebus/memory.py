@@ -66,6 +66,9 @@ class Memory:
     def centre_of(self, tile: Tile) -> Floats:
         return self.lattice.centres_m(np.array(tile))
 
+    def is_well_inside(self, tile: Tile, pose: Pose) -> bool:
+        return bool(abs(pose.position_m - self.centre_of(tile)).max() < WELL_INSIDE_M)
+
     def note_pose(self, pose: Pose) -> None:
         if math.dist(pose[:2], self._track[-2:]) > TRACK_STEP_M:
             self._track.extend(pose[:2])
@@ -73,10 +76,8 @@ class Memory:
         if tile != self.tile:
             self.entries[tile] += 1
             self.tile = tile
-        if tile not in self.visited:
-            off_centre_m = abs(pose.position_m - self.centre_of(tile)).max()
-            if off_centre_m < WELL_INSIDE_M:
-                self.visited.add(tile)
+        if tile not in self.visited and self.is_well_inside(tile, pose):
+            self.visited.add(tile)
 
     def note_floor(self, floor: FloorTiles) -> None:
         tiles = map(tuple, self.lattice.tiles_at(floor.centres_m).tolist())

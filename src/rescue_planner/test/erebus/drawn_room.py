@@ -56,8 +56,8 @@ def situation(*walls, floors=None, tokens=()):
     return Situation(0.0, Pose(0, 0, 0), OPEN_SCAN, maps, 0.0, 480.0, 600.0, 0)
 
 
-def pilot_in(now):
-    pilot = Pilot(DESIGN, PlannerSettings(), now)
+def pilot_in(now, **settings):
+    pilot = Pilot(DESIGN, PlannerSettings(**settings), now)
     pilot.observe(now)
     return pilot
 
@@ -66,9 +66,9 @@ def time_to(routes, x_m, y_m):
     return routes.times_s[routes.nodes_at(np.array([x_m, y_m]))]
 
 
-def play(now, strategy=None, referee=None, max_s=120.0):
+def play(now, strategy=None, referee=None, max_s=120.0, **settings):
     """Run the mission to its exit. `referee` may alter each situation after the robot moves."""
-    mission = Mission(pilot_in(now), strategy or PointsStrategy())
+    mission = Mission(pilot_in(now, **settings), strategy or PointsStrategy())
     history = []
     for tick in range(1, int(max_s / TICK_S)):
         command = mission.step(now)

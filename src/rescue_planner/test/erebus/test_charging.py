@@ -131,12 +131,17 @@ def test_a_cyan_tile_that_gives_nothing_is_given_up():
     assert (end.score, referee.recharges, is_home(end)) == (15, [(3, -1)], True)
 
 
-@pytest.mark.parametrize(("tiles_seen", "comes_home"), [(0, False), (100, True)])
-def test_the_point_of_return_is_passed_only_while_a_contact_tile_is_likely(tiles_seen, comes_home):
+@pytest.mark.parametrize(
+    ("tiles_seen", "chance", "comes_home"),
+    [(0, 0.8, False), (100, 0.8, True), (60, 0.8, True), (60, 1.0, False), (0, 0.0, True)],
+)
+def test_the_point_of_return_is_passed_only_while_a_contact_tile_is_likely(
+    tiles_seen, chance, comes_home
+):
     seen = {(column, 9): Floor.PLAIN for column in range(tiles_seen)}
     far_wall = line((0.54, -0.54), (0.6, -0.54))  # so the field has about 110 tiles
-    history = play(room(percent=40.0, floors=seen, walls=[far_wall]), Patrol(), Referee(20))
-    end, _ = history[-1]
+    now = room(percent=40.0, floors=seen, walls=[far_wall])
+    end, _ = play(now, Patrol(), Referee(20), contact_chance=chance)[-1]
     assert end.battery_percent > 0.5  # enough to send the map
     assert (end.battery_percent > 2 and is_home(end)) == comes_home
 

@@ -63,6 +63,16 @@ def test_the_way_that_the_robot_came_stays_open_when_the_map_closes_it():
     assert np.isfinite(time_to(pilot.routes(), 0, 0))
 
 
+def test_a_gap_that_stopped_the_robot_from_both_sides_stays_shut():
+    walls = [line((0.24, side * 0.036), (0.24, side * 0.175)) for side in (1, -1)]
+    pilot = pilot_in(situation(*walls))
+    for x_m in [*np.arange(0.48, 0.242, -0.004), *np.arange(0.236, 0, -0.004)]:
+        pilot.observe(replace(pilot.now, pose=Pose(x_m, 0, 0)))
+    pilot.memory.bumps_m += [np.array([0.244 - 0.039, 0]), np.array([0.236 + 0.039, 0])]
+    assert time_to(pilot.routes(), 0.48, 0) == np.inf
+    assert np.isfinite(time_to(pilot.routes(), 0.12, 0))
+
+
 def test_times_agree_with_a_plain_dijkstra():
     now = situation(line((0.18, -0.175), (0.18, 0.06)), floors={(3, 0): Floor.SWAMP})
     routes = pilot_in(now).routes()
@@ -167,6 +177,32 @@ def test_the_robot_comes_home_before_either_clock_ends(clock):
     end, _ = play(replace(situation(), **{clock: 40.0}), Patrol())[-1]
     assert is_home(end)
     assert 4 < getattr(end, clock) < 14
+
+
+@pytest.mark.parametrize("left_s", range(20, 60, 2))
+def test_the_robot_comes_home_in_time_from_a_swamp(left_s):
+    def swamp_clock(before, command, after):
+        factor = 10 if after.pose.x_m > 0.42 else 1
+        return replace(after, game_time_left_s=before.game_time_left_s - factor * TICK_S)
+
+    class WellWorn(Patrol):
+        def explore(self, pilot):
+            pilot.memory.entries.update(dict.fromkeys(swamps, 9))
+            yield from super().explore(pilot)
+
+    swamps = {(4, row): Floor.SWAMP for row in (-1, 0, 1)}
+    now = replace(situation(floors=swamps), game_time_left_s=left_s)
+    assert is_home(play(now, WellWorn(), swamp_clock)[-1][0])
+
+
+def test_a_token_that_first_shows_on_the_way_home_is_claimed():
+    def shows_late(before, command, after):
+        if 0.3 > after.pose.x_m < before.pose.x_m:
+            after = replace(after, maps=replace(after.maps, tokens=[letter(1, 0.35)]))
+        return pays(before, command, after)
+
+    end, _ = play(situation(floors={(4, 0): Floor.CHECKPOINT}), referee=shows_late)[-1]
+    assert (end.score, is_home(end)) == (15, True)
 
 
 def test_a_slow_computer_is_allowed_for():

@@ -41,3 +41,15 @@ def test_ghost_points_hang_between_the_box_and_the_wall_and_are_dropped():
     assert in_the_air.sum() > 12
     assert dropped[in_the_air].mean() > 0.9
     assert dropped[gaps_m < 0.001].mean() < 0.01
+
+
+@pytest.mark.parametrize("yaw_rad", [0.0, 2.0])
+def test_a_wall_that_the_lidar_only_grazes_gets_its_true_normal(yaw_rad):
+    pose = Pose(-0.17, -0.222, yaw_rad)  # the box's near face lies at y = -0.205
+    scan = Corridor(DESIGN, [], solids=[BOX], width_m=1.0).scan(pose)
+    rays, normals = scan.grazed()
+    x_m, y_m = pose.to_map(scan.points_m[rays]).T
+    on_the_face = (abs(x_m) < 0.015) & (abs(y_m + 0.205) < 0.001)
+    assert on_the_face.any()
+    assert not scan.surface.flat[rays[on_the_face]].any()
+    assert (normals[on_the_face] @ pose.rotation.T)[:, 1] == pytest.approx(-1, abs=0.01)

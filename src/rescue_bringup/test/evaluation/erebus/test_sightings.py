@@ -117,6 +117,21 @@ def test_the_views_asked_for_tell_a_fake_from_a_letter(design, depth_m, side_lev
         assert real.p_real > 0.9 > 0.1 > fake.p_real
 
 
+def test_a_card_on_a_pillar_of_its_own_width_is_neither_a_fake_nor_a_target():
+    pillar = Box(
+        surface="wall", colour=WALL_COLOUR, centre=(0, 0, 0.495), size_m=(0.016, 0.06, 0.01)
+    )
+    corridor = Corridor(WIDE, [hang("psi", y_m=-0.5)], solids=[pillar], width_m=1.0)
+    random, sightings = np.random.default_rng(0), []
+    for _ in range(40):
+        pose = corridor.aim(View(0.02, 0.05, 0.2, 0.8), random)
+        sightings += look(corridor, pose._replace(y_m=pose.y_m - 0.5))
+    readings = [sighting for sighting in sightings if sighting.probabilities]
+    assert len(readings) > 20
+    assert not any(sighting.is_target for sighting in readings)
+    assert max(sighting.raised_log_odds for sighting in readings) < 2
+
+
 def test_a_far_head_on_view_says_little_about_a_shallow_fake():
     corridor = Corridor(
         NARROW, [hang("phi", raised=True)], Conditions(fake_depth_m=0.002), width_m=1

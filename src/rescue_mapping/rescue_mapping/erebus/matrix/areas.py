@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
-from rescue_core.erebus.floor import Floor
+from rescue_core.erebus.floor import PASSAGES_TO_AREA_4, Floor
 from rescue_core.erebus.rules import TILE_M
 from rescue_core.geometry import Ints, Mask
 from rescue_mapping.erebus.matrix.frame import CELLS_PER_TILE, by_cell, by_tile
@@ -13,7 +13,6 @@ from rescue_mapping.erebus.matrix.shapes import Shape, free_shapes
 from rescue_mapping.erebus.matrix.survey import Survey
 from rescue_mapping.erebus.matrix.walls import Layout
 
-PASSAGES_TO_AREA_4 = (Floor.PASSAGE_1_4, Floor.PASSAGE_2_4, Floor.PASSAGE_3_4)
 OTHER_PASSAGES = (Floor.PASSAGE_1_2, Floor.PASSAGE_1_3, Floor.PASSAGE_2_3)
 INSIDE, UNDECIDED, OUTSIDE = 1, 0, -1
 MIN_FREE_SHAPE_POINTS = 30  # that face a room, before shapes alone make it Area 4

@@ -68,7 +68,7 @@ def read_card(card: Outline, detector: Detector, pose: Pose) -> Sighting:
     if detector.relief:
         raised = raised_face_log_odds(card, detector.relief)
     else:
-        raised = raised_log_odds(ink) if whole else cut_card_log_odds(ink)
+        raised = raised_log_odds(ink) if whole and not card.is_clipped else cut_card_log_odds(ink)
     probabilities = (*chances, max(1 - sum(chances), 0.0))
     return replace(sighting, probabilities=probabilities, raised_log_odds=raised)
 

@@ -49,7 +49,6 @@ class Ink:
     slant: float  # the tangent of the angle from the normal
     closeness: float  # the card's side over the camera's distance from the wall
     pixels: float  # how many camera pixels the card covers
-    is_clipped: bool = False  # then the card's middle is in doubt, and so is the shift
 
 
 def measure_ink(card: Outline) -> Ink:
@@ -68,7 +67,6 @@ def measure_ink(card: Outline) -> Ink:
         slant=abs(right_m) / out_m,
         closeness=side_px * patch.pixel_m / out_m,
         pixels=area_px * patch.pixel_m**2 / math.prod(patch.blur_m),
-        is_clipped=card.is_clipped,
     )
 
 
@@ -92,10 +90,9 @@ def raised_log_odds(ink: Ink) -> float:
     spread = math.hypot(_SHARE_SPREAD, _SHARE_SPREAD_PIXELS / ink.pixels)
     ratios = _likelihood_ratios(ink.share - FLAT_INK_SHARE, gains, spread)
 
-    if not ink.is_clipped:
-        shifts = _SHIFT_LIMITS * -np.expm1(-_SHIFT_RATES * _DEPTHS * ink.slant)
-        spread = math.hypot(_SHIFT_SPREAD, _SHIFT_SPREAD_PX / math.sqrt(ink.pixels))
-        ratios *= _likelihood_ratios(ink.shift, shifts, spread)
+    shifts = _SHIFT_LIMITS * -np.expm1(-_SHIFT_RATES * _DEPTHS * ink.slant)
+    spread = math.hypot(_SHIFT_SPREAD, _SHIFT_SPREAD_PX / math.sqrt(ink.pixels))
+    ratios *= _likelihood_ratios(ink.shift, shifts, spread)
 
     odds = float(_SIDE_CHANCES @ ratios.sum(axis=1)) / len(_DEPTHS)
     return math.log(min(max(odds, math.exp(-_MOST_LOG_ODDS)), math.exp(_MOST_LOG_ODDS)))

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from rescue_core.erebus.floor import PASSAGES_TO_AREA_4
 from rescue_core.geometry import Mask
 from rescue_core.grid import GridFrame
 from rescue_planner.erebus.goals.base import Goal, merit
@@ -58,7 +59,7 @@ class Ranking:
     def _routes_into_area_4(self, pilot: Pilot, routes: Routes) -> Routes | None:
         if pilot.now.time_s > self._area_4_checked_s + _AREA_4_RECHECK_S:
             self._area_4, self._area_4_checked_s = None, pilot.now.time_s
-            if any(floor in area_4.PASSAGES for floor in pilot.memory.floors.values()):
+            if any(floor in PASSAGES_TO_AREA_4 for floor in pilot.memory.floors.values()):
                 clearance = pilot.routes().costmap.clearance
                 self._area_4 = clearance.frame, area_4.nodes_in_area_4(clearance, pilot.memory)
         if not self._area_4:

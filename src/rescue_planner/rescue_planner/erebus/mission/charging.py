@@ -7,7 +7,7 @@ import numpy as np
 from rescue_core.decisions import Decision
 from rescue_core.erebus.rules import STOP_TO_REPORT_S, TILE_M
 from rescue_planner.erebus.battery import FULL_PERCENT, Battery
-from rescue_planner.erebus.memory import WELL_INSIDE_M, Tile
+from rescue_planner.erebus.memory import Tile
 from rescue_planner.erebus.mission import reporting
 from rescue_planner.erebus.pilot import Pilot
 from rescue_planner.erebus.search.charging_stops import (
@@ -74,7 +74,8 @@ def recharge(pilot: Pilot, tile: Tile, why: str) -> Script[None]:
     assert memory.battery
     why = f"{memory.battery.percent:.0f} % is left, and {why}"
     pilot.journal.note(Decision("goal", "Recharge", "taken", why, *centre_m))
-    if not (memory.battery.still_s > STOP_TO_REPORT_S and _is_on(pilot, tile)):
+    is_there = memory.is_well_inside(tile, pilot.now.pose)
+    if not (is_there and memory.battery.still_s > STOP_TO_REPORT_S):
         routes = pilot.routes()
         if (node := _place_to_wait(pilot, routes, tile)) is None:
             yield STOP
@@ -88,11 +89,6 @@ def recharge(pilot: Pilot, tile: Tile, why: str) -> Script[None]:
     memory.dead_contacts.add(tile)
     memory.battery.forget_spare()
     pilot.journal.note(Decision("goal", "Recharge", "dropped", "it gave no charge", *centre_m))
-
-
-def _is_on(pilot: Pilot, tile: Tile) -> bool:
-    offsets_m = pilot.now.pose.position_m - pilot.memory.centre_of(tile)
-    return bool(abs(offsets_m).max() < WELL_INSIDE_M)
 
 
 def _place_to_wait(pilot: Pilot, routes: Routes, tile: Tile) -> int | None:

@@ -8,19 +8,18 @@
 import numpy as np
 from scipy import ndimage
 
-from rescue_core.erebus.floor import Floor
+from rescue_core.erebus.floor import PASSAGES_TO_AREA_4
 from rescue_core.erebus.rules import TILE_M
 from rescue_core.geometry import Mask
 from rescue_planner.erebus.memory import Memory
 from rescue_planner.erebus.search.clearance import Clearance
 
-PASSAGES = (Floor.PASSAGE_1_4, Floor.PASSAGE_2_4, Floor.PASSAGE_3_4)
-
 
 def nodes_in_area_4(clearance: Clearance, memory: Memory) -> Mask:
     """`clearance` must cover the whole map."""
     frame, fits = clearance.frame, clearance.fits.copy()
-    passages_m = [memory.centre_of(t) for t, floor in memory.floors.items() if floor in PASSAGES]
+    passages = [tile for tile, floor in memory.floors.items() if floor in PASSAGES_TO_AREA_4]
+    passages_m = [memory.centre_of(tile) for tile in passages]
     for centre_m in passages_m:
         fits[frame.window(centre_m, TILE_M / 2)] = False
     pieces, _ = ndimage.label(fits, np.ones((3, 3)))
