@@ -277,3 +277,9 @@ def test_a_sign_that_reads_badly_is_claimed_last_but_no_phantom_or_part_of_anoth
     unread = [letter(1, 0.1, 0.2, view), letter(2, 0.42, 0.2, view), letter(4, 0.25, 0.1, view)]
     history = play(situation(tokens=[*unread, letter(3, 0.45)]), referee=pays)
     assert [command.report.id for _, command in history if command.report] == [3, 1]
+
+
+def test_a_target_that_reads_badly_is_no_part_of_the_letter_beside_it():
+    sunk = replace(letter(1, 0.42, 0.2, View(0.02, 0.09, 0.0, 0.7)), code="F", p_code=0.25)
+    history = play(situation(tokens=[sunk, letter(2, 0.45)]), referee=pays)
+    assert [command.report.id for _, command in history if command.report] == [2, 1]

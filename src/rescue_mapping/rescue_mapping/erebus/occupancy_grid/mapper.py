@@ -51,9 +51,11 @@ class GridMapper:
         self._faces = FaceTable(self._canvas)
         self._search = WallSearch(self._canvas, seeing_cameras(design), settings.notice_px)
         self._low = LowObstacles()
+        self._snapshot: tuple[Grid, Walls] | None = None  # until something changes
 
     def add_scan(self, scan: Scan, pose: Pose, up: Floats) -> None:
         """`up` is the vertical as the tilted body sees it."""
+        self._snapshot = None
         limits_m = self._trusted_ranges_m(scan, up)
         reach_m = np.minimum(scan.reach_m, limits_m)
         clear_m = np.maximum(reach_m - SHORT_OF_WALL_M, 0.0)
@@ -74,13 +76,19 @@ class GridMapper:
     def add_view(self, scan: Scan, pose: Pose, victim_size_m: float = LETTER_SIZE_M) -> None:
         """Note the walls that the cameras see from here."""
         self._search.victim_size_m = victim_size_m
-        self._search.look(scan, pose)
+        if self._search.look(scan, pose):
+            self._snapshot = None
 
     def add_low_hits(self, points_m: Floats, pose: Pose) -> None:
         if len(points_m):
             self._low.add(pose.to_map(points_m))
+            self._snapshot = None
 
     def snapshot(self, pose: Pose) -> tuple[Grid, Walls]:
+        self._snapshot = self._snapshot or self._draw(pose)
+        return self._snapshot
+
+    def _draw(self, pose: Pose) -> tuple[Grid, Walls]:
         frame = self._canvas.frame
         points_m, normals = self._faces.faces()
         searched = self._search.update(points_m, normals, pose)

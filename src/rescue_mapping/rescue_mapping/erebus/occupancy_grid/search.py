@@ -43,14 +43,15 @@ class WallSearch:
         self._last_look = Pose(math.inf, math.inf, 0.0)  # new faces may be in view
         return searched
 
-    def look(self, scan: Scan, pose: Pose) -> None:
+    def look(self, scan: Scan, pose: Pose) -> bool:
+        """Mark the faces that the cameras see, and say whether any was new."""
         last, (x_m, y_m, yaw_rad) = self._last_look, pose
         turned_m = (yaw_rad - last.yaw_rad) * BODY_RADIUS_M
         if math.hypot(x_m - last.x_m, y_m - last.y_m, turned_m) < STILL_M:
-            return
+            return False
         self._last_look = pose
         if not len(self._waiting):
-            return
+            return False
         points_m = pose.to_robot(self._waiting[:, :2])
         normals = self._waiting[:, 2:] @ pose.rotation
         seen = np.zeros(len(points_m), bool)
@@ -64,6 +65,7 @@ class WallSearch:
             marks_m = faces[:, :2] + faces[:, 2:] * (_MARK_SPREAD * MARK_OFFSET_M)
             self._canvas.searched[self._canvas.frame.cells_at(marks_m)] = True
             self._waiting = self._waiting[~seen]
+        return bool(seen.any())
 
 
 def _in_plain_view(camera: ErebusCamera, scan: Scan, points_m: Floats, normals: Floats) -> Mask:

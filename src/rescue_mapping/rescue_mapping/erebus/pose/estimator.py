@@ -23,7 +23,8 @@ from rescue_mapping.erebus.pose.wall_compass import heading_error_rad
 
 KEYFRAME_SPACING_M = 0.04  # errors add up once a keyframe, not once a tick
 MATCH_SPACING_M = 0.009  # the wheels are good enough for a shorter stretch
-_OPEN_SPACING_M, _OPEN_RANGE_M = 0.017, 0.044  # with no wall this near, nothing makes them slip
+# They are good for longer while no wall is near, and the last match found no slip.
+_GRIPPING_SPACING_M, _NEAR_WALL_M, _LEAST_SLIP_M = 0.017, 0.044, 0.0015
 SKID_M_RAD = 0.005  # turning on the spot shifts the robot a little
 JUMP_M = 0.04  # a GPS fix this far off means that the referee has moved the robot
 BLIND_DRIFT = 12.0  # how many times faster the estimate drifts where the lidar cannot help
@@ -55,6 +56,7 @@ class PoseEstimator:
         self._yaw_drifts = yaw_drifts
         self._gps_noise_m2 = np.eye(2) * settings.gps_noise_m**2
         self._last_travel_m = 0.0
+        self._slip_m = math.inf
         self.odometry = Pose(0.0, 0.0, 0.0)  # drifts, but never jumps
         self._snap_to_tile(first)
 
@@ -94,8 +96,8 @@ class PoseEstimator:
         step_m = readings.travel_m * unit_vector(self.pose.yaw_rad + turn_rad / 2)
         self._unchecked_m += abs(readings.travel_m) + abs(turn_rad) * SKID_M_RAD
         has_stopped = self._unchecked_m and not readings.travel_m
-        is_open = readings.scan.reach_m.min() > _OPEN_RANGE_M
-        spacing_m = _OPEN_SPACING_M if is_open else MATCH_SPACING_M
+        grips = self._slip_m < _LEAST_SLIP_M and readings.scan.reach_m.min() > _NEAR_WALL_M
+        spacing_m = _GRIPPING_SPACING_M if grips else MATCH_SPACING_M
         is_matched = self._unchecked_m > spacing_m or has_stopped
         if is_matched:
             step_m += self._match(readings, step_m)
@@ -116,7 +118,7 @@ class PoseEstimator:
         correction_m, doubt = match_scans(readings.scan, guess, self._keyframe)
         drift = np.eye(2) + BLIND_DRIFT**2 * (to_map @ doubt @ doubt @ to_map.T)
         self._variance_m2 += drift * self._settings.drift_m**2 * self._unchecked_m
-        self._unchecked_m = 0.0
+        self._unchecked_m, self._slip_m = 0.0, math.hypot(*correction_m)
         return to_map @ correction_m
 
     def _correct(self, gps_m: Floats) -> None:

@@ -37,7 +37,9 @@ def claim_points(pilot: Pilot, token: Token) -> float:
     memory = pilot.memory
     is_unreadable = memory.is_thorough and token.wanted_view and memory.looks[token.id]
     if is_unreadable and _LEAST_BET_P_REAL <= token.p_real < _BET_P_REAL:
-        gaps_m = (math.dist(token.position_m, done.position_m) for done in memory.reported)
+        # A black ring may look like a card, but a card has no coloured part.
+        wholes = (done for done in memory.reported if done.is_target or not token.is_target)
+        gaps_m = (math.dist(token.position_m, done.position_m) for done in wholes)
         if min(gaps_m, default=math.inf) > _OWN_SIGN_M:
             return replace(token, p_real=_BET_P_REAL).expected_points
     return token.expected_points
