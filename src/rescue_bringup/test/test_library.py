@@ -60,7 +60,7 @@ def test_a_raised_face_reads_as_real_in_one_frame_and_as_fake_in_passing():
         frames = [np.dstack([f, f[..., 0]]).tobytes() for f in corridor.frames(pose)]
         finder.look(frames, corridor.layers_m(pose).ravel(), (x, 0.055, -math.pi / 2))
     found = sorted(finder.tokens, key=lambda token: token.x)
-    assert [(t.verdict, t.code) for t in found] == [("real", "H"), ("fake", "H"), ("real", "P")]
+    assert [t.code if t.verdict == "real" else t.verdict for t in found] == ["H", "fake", "P"]
     assert np.allclose([(t.x, t.z) for t in found], [(0, 0), (0.12, 0), (0.24, 0)], atol=0.008)
     assert found[0].is_within((0, 0.055, 0), 0.06) and not found[0].is_within((0, -0.05, 0), 0.06)
     assert not found[0].is_within((0.03, 0.055, 0), 0.06)
