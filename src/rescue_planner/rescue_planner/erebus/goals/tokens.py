@@ -30,7 +30,7 @@ LOOK_S = 0.4
 ANY_VIEW_M = 0.14  # from farther off, the token could not be reported anyway
 FAR_VIEW_S_M = 20.0
 _ANY_ANGLES_RAD = (0.0, 0.12, 0.25, 0.4, 0.6)
-PUSH_FROM_M = 0.078  # from a token that no route comes near enough to
+_PUSH_FROM_M = 0.078  # from a token that no route comes near enough to
 _PUSH_M_S, _PUSH_S = 0.024, 1.0  # so gently that touching a wall does not count as a stall
 _SURE_OF_M = 0.001  # of the margin, which a last resort does without
 _SIZE_MARGIN = 1.3  # covers the rule book's larger tokens
@@ -71,7 +71,7 @@ class ReportToken(TokenGoal):
         token = self.current(pilot)
         if token and reporting.is_within(pilot, token, pilot.now.rules.report_radius_m):
             yield from reporting.stop_and_report(pilot, token)
-        elif token and reporting.is_within(pilot, token, PUSH_FROM_M):
+        elif token and reporting.is_within(pilot, token, _PUSH_FROM_M):
             yield from _push_in_and_report(pilot, token)
 
 
@@ -87,6 +87,11 @@ def _push_in_and_report(pilot: Pilot, token: Token) -> Script[None]:
         yield from reporting.stop_and_report(pilot, token)
     yield from pilot.creep(-pilot.now.pose.distance_to(start.position_m))
     pilot.is_reporting = False
+
+
+def report_reach_m(pilot: Pilot) -> float:
+    """Return how near a route must come to a token, for a report from there or after a push."""
+    return max(pilot.now.rules.report_radius_m, _PUSH_FROM_M)
 
 
 def find_token_goals(pilot: Pilot, routes: Routes) -> Iterator[Goal]:
@@ -136,7 +141,7 @@ def _stances_for(view: View, pilot: Pilot) -> Iterator[Stance]:
 
 def _plan_report(pilot: Pilot, routes: Routes, token: Token) -> Goal | None:
     """Stand within the rule book's radius if the robot fits there, else within the referee's."""
-    limit_m = max(pilot.now.rules.report_radius_m, PUSH_FROM_M)
+    limit_m = report_reach_m(pilot)
     nodes = routes.nodes_in_square(token.position_m, limit_m)
     spots_m = routes.positions_m[nodes]
     stop_s = routes.costmap.stop_times_s(nodes, rules.STOP_TO_REPORT_S)

@@ -9,7 +9,7 @@ import numpy as np
 from rescue_core.erebus.tokens import View
 from rescue_core.geometry import Floats, Ints, dots, lengths
 from rescue_planner.erebus.goals.base import Goal, pick_best
-from rescue_planner.erebus.goals.tokens import PUSH_FROM_M
+from rescue_planner.erebus.goals.tokens import report_reach_m
 from rescue_planner.erebus.motion.aiming import best_heading_rad
 from rescue_planner.erebus.pilot import Pilot
 from rescue_planner.erebus.search.clearance import distances_to
@@ -20,9 +20,7 @@ from rescue_planner.erebus.situation import Script
 POINTS_PER_M = 15.0  # of wall face: roughly one token in every dozen tile sides
 LEAST_POINTS = 2.0
 MIN_STRETCH_POINTS = 4  # on a shorter stretch, a token would show beyond its ends
-_LEAST_POINTS_APART = (
-    2  # with no searched wall beside them: the lidar has only grazed a longer face
-)
+_LEAST_POINTS_APART = 2  # with no searched wall beside them, they may be a grazed, longer face
 SAME_SPOT_M = 0.004
 _STANCE = Stance(0.04, 0.115, angles_rad=(0.0, 0.4, 0.75), worse_angle_s=0.15, far_s_m=6.0)
 _NICHE_STANCE = Stance(0.04, 0.145, (0.0, 0.2, 0.4, 0.6, 0.75, 0.9), 0.05, 12.0, max_attempts=1)
@@ -73,7 +71,7 @@ def _viewpoints(
     pilot: Pilot, routes: Routes, targets_m: Floats, normals: Floats
 ) -> tuple[Ints, Floats]:
     """Skip the walls where a token could not be reported. Look into a niche from farther off."""
-    reach_m = max(pilot.now.rules.report_radius_m, PUSH_FROM_M) + _REPORT_SLACK_M
+    reach_m = report_reach_m(pilot) + _REPORT_SLACK_M
     frame, tried = routes.costmap.clearance.frame, SearchWall.attempts(pilot)
     to_routes_m = distances_to(np.isfinite(routes.times_s).reshape(frame.shape), frame.cell_m)
     in_front = frame.cells_at(targets_m + normals * pilot.radius_m)
