@@ -130,7 +130,7 @@ def test_no_process_outlives_an_interrupted_command(world, command, stop):
     words = [command, world, "--controller", script, "--out", "o"]
     rescue = subprocess.Popen([sys.executable, "-m", "rescue_bringup", *words], process_group=0)
     log, deadline_s = "", time.monotonic() + PATIENCE_S
-    while "pids" not in log and rescue.poll() is None:
+    while "\n" not in log.partition("pids")[2] and rescue.poll() is None:  # a whole line
         time.sleep(0.05)
         log = "".join(path.read_text() for path in Path("o").rglob("controller.log"))
     os.killpg(rescue.pid, stop)
