@@ -132,18 +132,25 @@ def test_a_cyan_tile_that_gives_nothing_is_given_up():
 
 
 @pytest.mark.parametrize(
-    ("tiles_seen", "chance", "comes_home"),
-    [(0, 0.8, False), (100, 0.8, True), (60, 0.8, True), (60, 1.0, False), (0, 0.0, True)],
+    ("tiles_seen", "chance", "drain", "comes_home"),
+    [
+        (0, 0.99, 1, False),
+        (40, 0.8, 1, True),
+        (40, 0.8, 2, False),
+        (60, 0.8, 2, True),
+        (60, 1.0, 1, False),
+        (0, 0.0, 2, True),
+    ],
 )
 def test_the_point_of_return_is_passed_only_while_a_contact_tile_is_likely(
-    tiles_seen, chance, comes_home
+    tiles_seen, chance, drain, comes_home
 ):
     seen = {(column, 9): Floor.PLAIN for column in range(tiles_seen)}
     far_wall = line((0.54, -0.54), (0.6, -0.54))  # so the field has about 110 tiles
-    now = room(percent=40.0, floors=seen, walls=[far_wall])
-    end, _ = play(now, Patrol(), Referee(20), contact_chance=chance)[-1]
+    now = room(percent=20.0 * drain, floors=seen, walls=[far_wall])
+    end, _ = play(now, Patrol(), Referee(10 * drain), contact_chance=chance)[-1]
     assert end.battery_percent > 0.5  # enough to send the map
-    assert (end.battery_percent > 2 and is_home(end)) == comes_home
+    assert (end.battery_percent > drain and is_home(end)) == comes_home
 
 
 def test_area_4_lies_between_its_two_passages():

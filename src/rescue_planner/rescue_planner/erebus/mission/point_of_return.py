@@ -7,12 +7,14 @@ none, it still sends its map, and loses only the exit bonus.
 import numpy as np
 
 from rescue_core.decisions import Decision
-from rescue_core.erebus.rules import FIELD_CENTRE_M, TILE_M
+from rescue_core.erebus.rules import FIELD_CENTRE_M, TILE_M, BatteryRules
 from rescue_planner.erebus.battery import FULL_PERCENT, Battery
 from rescue_planner.erebus.pilot import Pilot
 from rescue_planner.erebus.search.charging_stops import ChargePlan
 
 _CONTACT_SHARE = 1 / 20  # of the tiles, in Erebus 27's example worlds
+# Organisers who raise the drain have thought about batteries, and so about contact tiles too.
+_RAISED_PERCENT_PER_M, _RAISED_ODDS = 1.25 * BatteryRules().percent_per_m, 20.0
 _NEW_FLOOR_SHARE = 0.8  # tiles seen for each tile driven
 _LEAST_UNSEEN_TILES = 12  # the field may reach farther than any wall seen so far
 _EXIT_SHARE = 0.1  # of the score
@@ -62,5 +64,7 @@ def _belief_in_contacts(pilot: Pilot) -> float:
     if pilot.memory.contact_tiles:
         return 1.0
     tiles, prior = _field_tiles(pilot), pilot.settings.contact_chance
+    if pilot.memory.battery and pilot.memory.battery.percent_per_m > _RAISED_PERCENT_PER_M:
+        prior = _RAISED_ODDS * prior / (_RAISED_ODDS * prior + 1 - prior)
     overlooked = prior * (1 - len(pilot.memory.floors) / tiles) ** (_CONTACT_SHARE * tiles)
     return float(overlooked / (overlooked + 1 - prior))
