@@ -101,6 +101,27 @@ def test_tokens_and_area_4_go_where_the_manual_shows():
     ]
 
 
+@pytest.mark.parametrize(
+    ("middle", "right", "rows"),
+    [
+        (library.Tile(), library.Tile(), [0, 0, 0]),
+        (library.Tile("E"), library.Tile("S"), None),
+        (library.Tile(), library.Tile("WS"), None),
+        (library.Tile("WE"), library.Tile(), [0, 1, 1, 1, 0]),
+        (library.Tile(floor="swamp"), library.Tile(), [0, 1, 1, 1, 0]),
+        (library.Tile(floor="swamp"), library.Tile("S"), [0, 0, 0]),
+        (library.Tile(floor="hole"), library.Tile("S"), None),
+        (library.Tile(floor="obstacle"), library.Tile("S"), None),
+    ],
+)
+def test_a_tile_path_goes_round_walls_holes_and_swamps(middle, right, rows):
+    tiles = {(column, row): library.Tile() for column in (-1, 0, 1) for row in (0, 1)}
+    tiles |= {(0, 0): middle, (1, 0): right}
+    path = library.plan_tile_path(tiles, (-1, 0), (1, 0))
+    assert (path and [row for _, row in path]) == rows
+    assert library.plan_tile_path(tiles, (1, 1), (1, 1)) == [(1, 1)]
+
+
 def test_a_grid_gives_the_referees_matrix(world, grid):
     floors = {tuple(np.add(tile.centre_xz, 0.04)): floor_of(tile) for tile in world.tiles}
     tokens = [
@@ -158,6 +179,8 @@ def test_a_path_keeps_off_walls_and_holes(world, grid):
         (lambda: library.plan_path([[0, 1]], (0, 0), (1, 1)), "an OccupancyGrid"),
         (lambda: library.matrix_of_tiles([[library.Tile()]]), "must be a dict"),
         (lambda: library.matrix_of_tiles({(0, 0): "start"}), "library.Tile, not str"),
+        (lambda: library.plan_tile_path({(0, 0): library.Tile()}, (0, 0), (0, 1)), "not among"),
+        (lambda: library.plan_tile_path({(0, 0): library.Tile()}, (0, 0), None), "whole numbers"),
         (lambda: library.Tile("N", tokens="H"), "must be a dict"),
     ],
 )

@@ -4,7 +4,8 @@ Each call takes what Webots gives, converts it, and calls the code that our own 
 """
 
 from .grid import OccupancyGrid, plan_path
-from .matrix import Tile, matrix_of_grid, matrix_of_tiles, score_matrix
+from .matrix import matrix_of_grid, matrix_of_tiles, score_matrix
+from .tiles import Tile, plan_tile_path
 from .tokens import TokenFinder, WallToken, read_tokens
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "matrix_of_grid",
     "matrix_of_tiles",
     "plan_path",
+    "plan_tile_path",
     "read_tokens",
     "score_matrix",
 ]

@@ -1,7 +1,6 @@
 """Makes the map matrix from tiles or from an occupancy grid, and scores one against a world."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -17,37 +16,20 @@ from rescue_mapping.erebus.matrix.walls import Layout
 
 from . import inputs
 from .grid import FLOORS, Floors, OccupancyGrid, floor_tiles, snapshot_of
+from .tiles import STEPS, Key, Tile, check_tiles
 from .tokens import WallToken
 
 Matrix = list[list[str]]
 
-_STEPS = {"N": (-1, 0), "E": (0, 1), "S": (1, 0), "W": (0, -1)}  # in rows and columns
 _CODES = {code: code for code in (*codes_of(is_target=False), *codes_of(is_target=True))}
 _SYMBOLS = {name: notation.FLOOR_SYMBOLS[floor] for name, floor in FLOORS.items()}
 _SYMBOLS |= {"start": notation.START, "obstacle": notation.OBSTACLE, "area_4": notation.AREA_4}
 _MOST_TILES_ACROSS = 200
 
 
-@dataclass(frozen=True)
-class Tile:
-    """What a team knows of one tile. North is up the map."""
-
-    walls: str = ""  # any of N, E, S and W
-    floor: str = "plain"
-    tokens: Mapping[str, str] = field(default_factory=dict)  # the code on the middle of a wall
-
-    def __post_init__(self) -> None:
-        inputs.check_type(self.walls, Iterable, "a tile's walls must be letters such as 'NW'")
-        inputs.check_type(self.tokens, Mapping, "a tile's tokens must be a dict such as {'N': 'H'}")
-
-
-def matrix_of_tiles(tiles: Mapping[tuple[int, int], Tile]) -> Matrix:
+def matrix_of_tiles(tiles: Mapping[Key, Tile]) -> Matrix:
     """Return the matrix of a maze with whole walls. The keys are (column, row), from anywhere."""
-    inputs.check_type(tiles, Mapping, "the tiles must be a dict such as {(0, 0): Tile(...)}")
-    for key, tile in tiles.items():
-        inputs.check_type(tile, Tile, "each tile must be a library.Tile")
-        if np.shape(key) != (2,) or np.array(key).dtype.kind != "i":
-            raise InputError(f"a tile's key must be two whole numbers, (column, row), not {key!r}")
+    check_tiles(tiles)
     if sum(tile.floor == "start" for tile in tiles.values()) != 1:
         raise InputError("exactly one tile must have the floor 'start', or the map scores nothing")
     places = np.array(list(tiles))
@@ -61,7 +43,7 @@ def matrix_of_tiles(tiles: Mapping[tuple[int, int], Tile]) -> Matrix:
         notation.write_floor(cells, place, inputs.chosen(tile.floor, _SYMBOLS, "floor"))
         area_4[tuple(place)] = tile.floor == "area_4"
         for side, code in tile.tokens.items():
-            step = np.array(inputs.chosen(side, _STEPS, "side"))
+            step = np.array(inputs.chosen(side, STEPS, "side"))
             on_wall_m = (place + 0.5 + 0.45 * step) * TILE_M
             notation.write_token(cells, on_wall_m, -step, inputs.chosen(code, _CODES, "code"), True)
     notation.write_area_4(cells, area_4)
@@ -111,7 +93,7 @@ def _layout(placed: Sequence[tuple[np.ndarray, Tile]], shape: np.ndarray) -> Lay
     straight = np.zeros(CELLS_PER_TILE * shape + 1, bool)
     for place, tile in placed:
         for side in tile.walls:
-            step = np.array(inputs.chosen(side, _STEPS, "side"))
+            step = np.array(STEPS[side])
             middle = CELLS_PER_TILE * place + 2 + 2 * step
             straight[tuple(middle + step[::-1])] = straight[tuple(middle - step[::-1])] = True
     no_curves = np.empty((0, 2), np.intp)
