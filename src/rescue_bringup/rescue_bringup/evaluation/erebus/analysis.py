@@ -25,12 +25,14 @@ CAUSE_OF_FATE = {
     "out_of_time": "out_of_time",
     "not_reached": "not_reached",
     "hidden": "not_reached",  # like that one, it is a fault of exploring
+    "low_charge": "not_reached",
     "passed_by": "passed_by",  # all that can be said if the robot's beliefs are not known
     "battery": "battery",
 }
 CAUSES = (*dict.fromkeys(CAUSE_OF_FATE.values()), "checkpoints", "penalty", "exit", "map")
 SAME_TOKEN_M = 0.03
 PASSED_BY_M = 0.15
+_LOW_PERCENT = 20.0  # a robot that leaves with less charge left for lack of it
 LATE_SHARE = 0.9  # a robot that leaves after this share of the game time left for lack of it
 
 
@@ -117,16 +119,24 @@ def _fate(
 ) -> str:
     if token in referee.found:
         return "found" if token in referee.right_type else "wrong_type"
-    late = referee.game_time_s >= LATE_SHARE * referee.world.game_time_s
-    is_flat = referee.ended_by == "battery"
+    lack = _what_ran_short(referee, knows_beliefs)
     if belief is not None:
         if belief.p_real < 0.5 and belief.wanted_view is None:  # or else it is undecided
             return "rejected"
-        return "battery" if is_flat else "out_of_time" if late else "unreported"
+        return lack or "unreported"
     if sight_lines.had_in_view(token):
         return "unseen" if knows_beliefs else "passed_by"
-    if is_flat:
-        return "battery"
-    if late and knows_beliefs:
-        return "out_of_time"
+    if lack:
+        return lack
     return "hidden" if sight_lines.came_near(token) else "not_reached"
+
+
+def _what_ran_short(referee: Referee, knows_beliefs: bool) -> str | None:
+    """Return the fate of the tokens that were left. A team's controller may just have wandered."""
+    if referee.ended_by == "battery":
+        return "battery"
+    if not knows_beliefs:
+        return None
+    if referee.game_time_s >= LATE_SHARE * referee.world.game_time_s:
+        return "out_of_time"
+    return "low_charge" if referee.battery and referee.battery.percent < _LOW_PERCENT else None

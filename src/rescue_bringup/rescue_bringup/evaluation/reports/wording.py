@@ -13,7 +13,10 @@ class Wording(NamedTuple):
 _CAUSES = {
     "unseen": ("Tokens not noticed", "A camera saw them, but the robot did not detect them."),
     "passed_by": ("Tokens passed by", "The robot came near, but no report counted."),
-    "not_reached": ("Tokens not reached", "The robot never came near, or never had them in view."),
+    "not_reached": (
+        "Tokens not reached",
+        "The robot never came near, never had them in view, or had too little charge.",
+    ),
     "misread": (
         "Tokens seen but mishandled",
         "Given a wrong type, taken for fakes, or not reported.",
@@ -51,6 +54,7 @@ _FATES = {
     "not_reached": Wording("not reached"),
     "out_of_time": Wording("out of time", "Still left when time ran short."),
     "battery": Wording("flat battery", "Still left when the battery ran flat."),
+    "low_charge": Wording("low battery", "Still left when the robot stopped with little charge."),
     "missed": Wording("passed by", "The robot was on its tile, but no signal counted."),
     "unvisited": Wording("not reached", "Its tile was never entered."),
     "decoy": Wording("fake", "It is worth nothing."),

@@ -177,3 +177,11 @@ def test_a_flat_battery_is_a_cause_of_its_own(is_map_sent):
     referee.battery.percent = 0.01
     referee.step((world.start.x, -0.03, world.start.z), MOVING, 0.0, (6.28, 6.28))
     assert losses(referee) == {"battery": round(rules.max_score(world) - referee.score, 2)}
+
+
+@pytest.mark.parametrize(("percent", "fate"), [(60.0, "unreported"), (8.0, "low_charge")])
+def test_a_token_left_for_lack_of_charge_was_not_mishandled(percent, fate):
+    world = load_world(config_dir() / "worlds/builtin.wbt", 2027)
+    referee = play(world, dict.fromkeys(world.tokens), checkpoints=0)
+    referee.battery.percent = percent
+    assert fates(referee, [belief(world.tokens[0])])[0] == fate
