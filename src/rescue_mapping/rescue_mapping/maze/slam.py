@@ -259,6 +259,8 @@ class Slam:
             tolerance_m = DRIVEN_TOLERANCE_M
         if beam.is_square and (is_open or beam.excess_m < tolerance_m):
             evidence = (OPEN if math.isfinite(beam.range_m) else NO_ECHO) if is_open else WALL
+            if evidence == NO_ECHO and self.survey.is_flank_of_stairs(tile, beam.side):
+                evidence = WALL  # the rules promise one, and from up here the beam may pass over it
             self.survey.weigh_wall(tile, beam.side, evidence)
             if tile == self.survey.tile:
                 self.relocaliser.visit.weigh_wall(beam.side, evidence)

@@ -18,6 +18,7 @@ MIDDLE_M = 0.04
 SAME_HEIGHT_M = 0.6 * HEADROOM_M
 SLOPE_PITCH_RAD = 0.1
 SLOPE_M = 0.06  # this near to its centre, all wheels are on one tile
+_BUMP_M = 0.02  # the most that one lifts the robot
 FLOOR_INSET_M = 0.015  # coloured tiles may lie a little off
 BLACK_LEAD_M = 0.05  # black near the far edge belongs to the next tile
 BLACK_VOTES = 3
@@ -68,6 +69,14 @@ class Survey:
             self._link_ends(pose, motion.pitch_rad)
             return slope
         return None
+
+    def is_flank_of_stairs(self, tile: Tile, side: Side) -> bool:
+        """Say whether the robot has climbed onto this tile from a flat one, along this side."""
+        tiles, before = self.tiles, self._trail[-2:][0]
+        if tile != self.tile or not tiles.is_slope(tile) or tiles.is_slope(before):
+            return False
+        is_beside = before in (tiles.neighbour(tile, side.left), tiles.neighbour(tile, side.right))
+        return is_beside and self.height_m - self._heights_m[before] > _BUMP_M
 
     def flatten(self) -> None:
         """What seemed this tile's slope was the tile before's, as the pose was out."""

@@ -188,6 +188,20 @@ def test_late_readings_are_used_at_the_time_that_they_were_taken(late_ticks):
     assert puppet.errors()[0] < 0.01  # a tick is 12 mm
 
 
+@pytest.mark.parametrize(("climb_m", "walls"), [(0.12, "NS"), (0.03, "")], ids=["stairs", "bump"])
+def test_stairs_have_side_walls_although_the_sensors_look_over_them(climb_m, walls):
+    puppet = Puppet("S", name="compact")
+    puppet.extra_m += math.inf
+    for _ in range(30):
+        puppet.x += 0.01
+        puppet.wheel_rad += 0.01 / puppet.robot.drive.wheel_radius_m
+        puppet.pitch = -0.3 * (0.275 - climb_m < puppet.x < 0.275)
+        puppet.tick()
+    puppet.switch(True)
+    assert puppet.state.tiles.is_slope(Tile(1, 0, 0))
+    assert puppet.walls(1, 0, 0) == walls
+
+
 def test_a_gyro_that_is_mounted_askew_shows_no_ramp():
     puppet = Puppet(name="compact", mounting_rad=math.radians(9)).go("fff")
     assert puppet.state.tilt_rad < 0.01
