@@ -316,6 +316,6 @@ class Pilot(Motion):
 
     def _wait_on_blue(self) -> Script[None]:
         if self.owes_stop:
-            self.memory.blue_visits[self.now.tile] += 1
             yield from self.stand(BLUE_STOP_S + BLUE_MARGIN_S)
+            self.memory.blue_visits[self.now.tile] += 1  # not before: a pause starts the wait again
             self._has_waited = True

@@ -307,3 +307,15 @@ def test_a_teams_own_strategy_is_found(tmp_path, monkeypatch):
 def test_the_other_leagues_strategies_are_refused(name):
     with pytest.raises(InputError, match="strategy"):
         find_maze_strategy(name)
+
+
+def test_a_pause_during_the_stop_on_blue_does_not_count_as_a_second_visit():
+    run = Run(PASSAGE.replace("S  ", "S b"), season=2027)
+    run.play(lambda run: run.pose.x_m > 0.29)
+    until_s = run.time_s + 2
+    run.play(lambda run: run.time_s > until_s)
+    run.phase = Phase.PAUSED
+    run.play(lambda run: run.mission.activity is Activity.PAUSE)
+    run.phase = Phase.RUNNING
+    run.play(lambda run: run.pose.x_m > 0.5)
+    assert run.mission.pilot.memory.blue_visits == {Tile(1, 0, 0): 1}
