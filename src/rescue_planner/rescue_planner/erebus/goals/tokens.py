@@ -24,9 +24,9 @@ from rescue_planner.erebus.situation import Command, Script
 
 UNREAD_POINTS = 12.0  # two in three tokens are real
 ARRIVAL_MARGIN_M = 0.003
-LAST_RESORT_S = 15.0  # put off a poor report, as exploring may yet open a better spot
+LAST_RESORT_S = 3.0  # put off a poor report, as exploring may yet open a better spot
 TOO_FAR_S_M = 600.0  # the same for each metre beyond the preferred radius
-LOOK_S = 0.4
+LOOK_S = 0.8  # to turn to a token, and wait for the maps
 ANY_VIEW_M = 0.14  # from farther off, the token could not be reported anyway
 FAR_VIEW_S_M = 20.0
 _ANY_ANGLES_RAD = (0.0, 0.12, 0.25, 0.4, 0.6)

@@ -22,7 +22,7 @@ LEAST_POINTS = 2.0
 MIN_STRETCH_POINTS = 4  # on a shorter stretch, a token would show beyond its ends
 _LEAST_POINTS_APART = 2  # with no searched wall beside them, they may be a grazed, longer face
 SAME_SPOT_M = 0.004
-_STANCE = Stance(0.04, 0.115, angles_rad=(0.0, 0.4, 0.75), worse_angle_s=0.15, far_s_m=6.0)
+_STANCE = Stance(0.04, 0.115, (0.0, 0.4, 0.75), worse_angle_s=0.15, far_s_m=6.0, stop_s=0.4)
 _NICHE_STANCE = Stance(0.04, 0.145, (0.0, 0.2, 0.4, 0.6, 0.75, 0.9), 0.05, 12.0, max_attempts=1)
 _REPORT_SLACK_M = 0.015  # for the spacing of the nodes, and for a place to one side
 _VIEW = View(0.015, 0.1, 0.0, 0.9)
