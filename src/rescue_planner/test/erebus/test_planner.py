@@ -3,6 +3,7 @@
 import heapq
 import math
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -283,3 +284,12 @@ def test_a_target_that_reads_badly_is_no_part_of_the_letter_beside_it():
     sunk = replace(letter(1, 0.42, 0.2, View(0.02, 0.09, 0.0, 0.7)), code="F", p_code=0.25)
     history = play(situation(tokens=[sunk, letter(2, 0.45)]), referee=pays)
     assert [command.report.id for _, command in history if command.report] == [2, 1]
+
+
+def test_the_only_way_on_may_pass_a_tile_that_no_probe_can_get_at():
+    hiding = [(0.15, -0.175), (0.15, -0.085), (0.33, -0.085), (0.33, -0.175)]
+    facing = [(0.15, 0.175), (0.15, -0.002), (0.33, -0.002), (0.33, 0.175)]
+    walls = [line(*ends) for block in (hiding, facing) for ends in pairwise(block)]
+    now = situation(*walls, floors={(2, -1): None}, tokens=[letter(1, 0.48)])
+    end, _ = play(now, referee=pays)[-1]
+    assert (end.score, is_home(end)) == (15, True)

@@ -11,6 +11,8 @@ from rescue_core.erebus.rules import CHECKPOINT_POINTS, TILE_M
 from rescue_planner.erebus.goals.base import MAX_TRIPS, Goal, pick_best
 from rescue_planner.erebus.memory import MAX_PROBES, Memory, Tile
 from rescue_planner.erebus.pilot import Pilot
+from rescue_planner.erebus.search.clearance import distances_to
+from rescue_planner.erebus.search.costmap import HOLE_MARGIN_M
 from rescue_planner.erebus.search.dijkstra import Routes
 from rescue_planner.erebus.search.viewpoints import RETRY_DELAY_S, Stance, best_viewpoints
 from rescue_planner.erebus.situation import Script
@@ -19,6 +21,7 @@ TILE_POINTS = 3.0  # it may be a checkpoint, or lead to more of the maze
 PROBE_REACH_M = 0.026  # creep until the target, just inside the tile, is this near
 CHECKPOINT_REACH_M = 0.04  # from its centre
 
+_BESIDE_THE_WAY_M = HOLE_MARGIN_M + 0.01  # a tile so near to a route may be what ends it
 _STANCE = Stance(0.035, 0.06, (0.0, 0.45), worse_angle_s=0.3, far_s_m=10.0, first_step_m=0.005)
 _SIDES = np.repeat([(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)], 3, axis=0)
 _ALONG_SIDE_M = np.tile([-0.03, 0.0, 0.03], 4)[:, None] * _SIDES[:, ::-1]
@@ -63,6 +66,25 @@ def find_probe_goals(pilot: Pilot, routes: Routes) -> Iterator[Goal]:
     if (best := pick_best(TILE_POINTS, times_s)) is not None:
         tile = tiles[chosen[best] // len(_SIDES)]
         yield ProbeTile(targets_m[chosen[best]], spots[best], times_s[best], TILE_POINTS, tile)
+
+
+def give_up_probing(pilot: Pilot) -> bool:
+    """Count the unknown tiles that no probe can get at as unclear. Return whether there were any.
+
+    A wall may hide all but a corner of a tile, and the only way on may lead past that corner.
+    """
+    routes, memory = pilot.routes(), pilot.memory
+    if any(find_probe_goals(pilot, routes)):
+        return False
+    frame = routes.costmap.clearance.frame
+    to_routes_m = distances_to(np.isfinite(routes.times_s).reshape(frame.shape), frame.cell_m)
+    near_m = routes.positions_m[to_routes_m.ravel() < _BESIDE_THE_WAY_M]
+    near = memory.lattice.tiles_at(near_m[routes.costmap.is_open(near_m)])
+    unclear = set(map(tuple, np.unique(near, axis=0).tolist())) - set(memory.floors)
+    for tile in unclear:
+        memory.probes[tile] = MAX_PROBES
+    memory.note_floor(pilot.now.maps.floor)
+    return bool(unclear)
 
 
 def _within_the_edges(memory: Memory, tiles: list[Tile]) -> list[Tile]:

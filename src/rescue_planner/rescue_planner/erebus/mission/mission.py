@@ -6,6 +6,7 @@ from dataclasses import replace
 from enum import Enum
 
 from rescue_planner.erebus.battery import Battery
+from rescue_planner.erebus.goals.floor import give_up_probing
 from rescue_planner.erebus.goals.tokens import LookAtToken
 from rescue_planner.erebus.memory import Tile
 from rescue_planner.erebus.mission import reporting
@@ -126,7 +127,7 @@ class Mission:
             memory.is_thorough, memory.dares_the_brink = True, not memory.fallen_into
             memory.looks.clear()
             memory.attempts.pop(LookAtToken.__name__, None)
-        else:
+        elif not give_up_probing(self.pilot):
             self._is_leaving, self._left_with_tokens = True, len(self.pilot.now.maps.tokens)
 
     def _return(self) -> Script[None]:
