@@ -11,7 +11,6 @@ from rescue_core.erebus.rules import CHECKPOINT_POINTS, TILE_M
 from rescue_planner.erebus.goals.base import MAX_TRIPS, Goal, pick_best
 from rescue_planner.erebus.memory import MAX_PROBES, Memory, Tile
 from rescue_planner.erebus.pilot import Pilot
-from rescue_planner.erebus.search.clearance import distances_to
 from rescue_planner.erebus.search.costmap import HOLE_MARGIN_M
 from rescue_planner.erebus.search.dijkstra import Routes
 from rescue_planner.erebus.search.viewpoints import RETRY_DELAY_S, Stance, best_viewpoints
@@ -76,9 +75,7 @@ def give_up_probing(pilot: Pilot) -> bool:
     routes, memory = pilot.routes(), pilot.memory
     if any(find_probe_goals(pilot, routes)):
         return False
-    frame = routes.costmap.clearance.frame
-    to_routes_m = distances_to(np.isfinite(routes.times_s).reshape(frame.shape), frame.cell_m)
-    near_m = routes.positions_m[to_routes_m.ravel() < _BESIDE_THE_WAY_M]
+    near_m = routes.positions_m[routes.gaps_m().ravel() < _BESIDE_THE_WAY_M]
     near = memory.lattice.tiles_at(near_m[routes.costmap.is_open(near_m)])
     unclear = set(map(tuple, np.unique(near, axis=0).tolist())) - set(memory.floors)
     for tile in unclear:

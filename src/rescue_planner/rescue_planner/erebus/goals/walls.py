@@ -12,7 +12,6 @@ from rescue_planner.erebus.goals.base import Goal, pick_best
 from rescue_planner.erebus.goals.tokens import report_reach_m
 from rescue_planner.erebus.motion.aiming import best_heading_rad
 from rescue_planner.erebus.pilot import Pilot
-from rescue_planner.erebus.search.clearance import distances_to
 from rescue_planner.erebus.search.dijkstra import Routes
 from rescue_planner.erebus.search.viewpoints import Stance, best_viewpoints
 from rescue_planner.erebus.situation import Script
@@ -73,9 +72,8 @@ def _viewpoints(
     """Skip the walls where a token could not be reported. Look into a niche from farther off."""
     reach_m = report_reach_m(pilot) + _REPORT_SLACK_M
     frame, tried = routes.costmap.clearance.frame, SearchWall.attempts(pilot)
-    to_routes_m = distances_to(np.isfinite(routes.times_s).reshape(frame.shape), frame.cell_m)
     in_front = frame.cells_at(targets_m + normals * pilot.radius_m)
-    rest = np.flatnonzero(to_routes_m[in_front] <= reach_m - pilot.radius_m)
+    rest = np.flatnonzero(routes.gaps_m()[in_front] <= reach_m - pilot.radius_m)
     spots, times_s = np.zeros(len(targets_m), np.intp), np.full(len(targets_m), np.inf)
     for stance in (_STANCE, _NICHE_STANCE):
         if len(rest):

@@ -15,6 +15,7 @@ from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import dijkstra
 
 from rescue_core.geometry import Floats, Ints, lengths
+from rescue_planner.erebus.search.clearance import distances_to
 from rescue_planner.erebus.search.costmap import Costmap
 
 _MOVES = np.array([(row, column) for row in (-1, 0, 1) for column in (-1, 0, 1) if row or column])
@@ -60,6 +61,11 @@ class Routes:
         inside = abs(self.positions_m[nodes] - centre_m).max(axis=1) <= reach_m + 1e-6
         times_s = np.where(inside, self.times_s[nodes], np.inf)
         return int(nodes[times_s.argmin()]) if np.isfinite(times_s.min()) else None
+
+    def gaps_m(self) -> Floats:
+        """Return each node's distance to the nearest one that can be reached, by row and column."""
+        frame = self.costmap.clearance.frame
+        return distances_to(np.isfinite(self.times_s).reshape(frame.shape), frame.cell_m)
 
     def with_times(self, times_s: Floats) -> "Routes":
         """Return the same paths at other costs. An infinite one keeps goals away from a node."""
