@@ -140,6 +140,9 @@ def test_a_cyan_tile_that_gives_nothing_is_given_up():
         (60, 0.8, 2, True),
         (60, 1.0, 1, False),
         (0, 0.0, 2, True),
+        (0, 0.8, 2, False),
+        (100, 0.8, 2, True),
+        (60, 1.0, 2, False),
     ],
 )
 def test_the_point_of_return_is_passed_only_while_a_contact_tile_is_likely(
@@ -150,7 +153,7 @@ def test_the_point_of_return_is_passed_only_while_a_contact_tile_is_likely(
     now = room(percent=20.0 * drain, floors=seen, walls=[far_wall])
     end, _ = play(now, Patrol(), Referee(10 * drain), contact_chance=chance)[-1]
     assert end.battery_percent > 0.5  # enough to send the map
-    assert (end.battery_percent > drain and is_home(end)) == comes_home
+    assert (end.battery_percent > 2 and is_home(end)) == comes_home
 
 
 def test_area_4_lies_between_its_two_passages():
